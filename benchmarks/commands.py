@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.grading import HEADLINE, SOLUTIONS, answered
 from benchmarks.timing import duration
-from helpers.course import lessons
+from regression_course import lessons
 
 COMMANDS = [
     "--help",
@@ -28,7 +28,7 @@ COMMANDS = [
 # A process's peak memory starts at its parent's, so a small one stands in between.
 MEASURE = """
 import resource, subprocess, sys
-course = [sys.executable, "-m", "helpers.course", *sys.argv[1:]]
+course = [sys.executable, "-m", "regression_course", *sys.argv[1:]]
 subprocess.run(course, check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """

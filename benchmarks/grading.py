@@ -20,9 +20,9 @@ from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
 from benchmarks.timing import Row
-from helpers.course import lessons
-from helpers.course.files import write_files
 from helpers.locations import NOTEBOOKS
+from regression_course import lessons
+from regression_course.files import write_files
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 OUR_CLASS = 30
@@ -45,7 +45,7 @@ def answered(solution: Path, student: int) -> nbformat.NotebookNode:
 def time_ours(solution: Path, folder: Path) -> float:
     for student in range(OUR_CLASS):
         lessons.write_notebook(folder / f"in/{student}/work.ipynb", answered(solution, student))
-    command = [sys.executable, "-m", "helpers.course", "grade", folder / "in", "--jobs", "1"]
+    command = [sys.executable, "-m", "regression_course", "grade", folder / "in", "--jobs", "1"]
     command += ["--solutions", SOLUTIONS, "--out", folder / "out"]
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)

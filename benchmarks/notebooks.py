@@ -10,7 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.timing import duration
-from helpers.course import lessons
+from regression_course import lessons
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 PEAK_MEMORY = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"

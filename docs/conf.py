@@ -7,7 +7,7 @@ from typing import Any
 from docutils import nodes
 from latex2mathml.converter import convert
 
-from helpers.course import lessons
+from regression_course import lessons
 
 DOCS = Path(__file__).parent
 

@@ -10,7 +10,7 @@ def course():
 
     def run(*arguments, cwd, code=0):
         done = subprocess.run(
-            [sys.executable, "-X", "utf8", "-m", "helpers.course", *map(str, arguments)],
+            [sys.executable, "-X", "utf8", "-m", "regression_course", *map(str, arguments)],
             cwd=cwd,
             capture_output=True,
             encoding="utf-8",

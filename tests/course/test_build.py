@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from helpers.course import building, handouts, lessons
-from helpers.course.errors import CourseError
+from regression_course import building, handouts, lessons
+from regression_course.errors import CourseError
 
 EXAMPLE = Path(__file__).parents[2] / handouts.EXAMPLE
 

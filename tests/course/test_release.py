@@ -12,7 +12,7 @@ import pytest
 import yaml
 from nbformat.v4 import new_code_cell
 
-from helpers.course import lessons
+from regression_course import lessons
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="grading is confined on Linux only")
 ANSWER = "w = y_err**-2.0; return (w @ y) / w.sum(), w.sum() ** -0.5"

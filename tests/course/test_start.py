@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.course.workspace import update_workspace
+from regression_course.workspace import update_workspace
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from helpers.course.errors import CourseError
-from helpers.course.lessons import WRITE_HERE, named_in, student_copy
-from helpers.course.running.submitted import Cell
-from helpers.course.written import (
+from regression_course.errors import CourseError
+from regression_course.lessons import WRITE_HERE, named_in, student_copy
+from regression_course.running.submitted import Cell
+from regression_course.written import (
     ELSEWHERE,
     faults_in_questions,
     written_answers,

@@ -10,10 +10,10 @@ import nbformat
 import pytest
 from typer.testing import CliRunner
 
-from helpers.course import lessons
-from helpers.course.cli import commands
-from helpers.course.running import confinement
-from helpers.course.running.launching import fastest_launcher
+from regression_course import lessons
+from regression_course.cli import commands
+from regression_course.running import confinement
+from regression_course.running.launching import fastest_launcher
 
 MEAN = "def mean(x):\n    return x.sum() / len(x)"
 LINE = """def line(x, y):
@@ -122,7 +122,7 @@ class Course:
         return CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
 
     def start(self, *options, **how):
-        command = [sys.executable, "-m", "helpers.course", *self.arguments(*options)]
+        command = [sys.executable, "-m", "regression_course", *self.arguments(*options)]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL, **how)
 
     def table(self, name):
@@ -149,7 +149,7 @@ def course(tmp_path, shared_launcher, monkeypatch):
         def close(self):
             pass
 
-    monkeypatch.setattr("helpers.course.grading.workers.fastest_launcher", Borrowed)
+    monkeypatch.setattr("regression_course.grading.workers.fastest_launcher", Borrowed)
     return Course(tmp_path)
 
 

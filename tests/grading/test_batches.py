@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from helpers.course.errors import CourseError
+from regression_course.errors import CourseError
 
 TELLTALE = "def mean(x):\n    raise ValueError(x[0])"
 SLOW = "import time\ntime.sleep(0.3)"

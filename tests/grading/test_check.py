@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from helpers import check
-from helpers.course.errors import CourseError
+from regression_course.errors import CourseError
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,7 @@ def test_checks_for_another_version_of_the_lesson_are_never_used(built, tmp_path
 
 def test_a_loop_is_interrupted_by_the_means_that_windows_has():
     code = """import sys
-from helpers.course.running import child
+from regression_course.running import child
 sys.platform = "win32"
 try:
     with child._alarm(0.05):

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from helpers.course.grading import unpacking
-from helpers.course.grading.assignments import lesson_signs
-from helpers.course.grading.collecting import Student, collect
+from regression_course.grading import unpacking
+from regression_course.grading.assignments import lesson_signs
+from regression_course.grading.collecting import Student, collect
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):

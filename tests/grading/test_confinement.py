@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from helpers.course.errors import CourseError
-from helpers.course.running import confinement
-from helpers.course.running.launching import Forker
-from helpers.course.running.messages import Limits
-from helpers.course.running.runner import run_notebook
-from helpers.course.running.session import Workplace
+from regression_course.errors import CourseError
+from regression_course.running import confinement
+from regression_course.running.launching import Forker
+from regression_course.running.messages import Limits
+from regression_course.running.runner import run_notebook
+from regression_course.running.session import Workplace
 
 needs_confinement = pytest.mark.skipif(bool(confinement.obstacle()), reason="no confinement here")
 SECRET = "a-made-up-secret"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from helpers.course.running import confinement
+from regression_course.running import confinement
 
 LOOP = "while True:\n    pass"
 # Bounded, so that the test ends even if the limit fails.

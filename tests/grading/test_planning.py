@@ -5,11 +5,11 @@ import contextlib
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.course.running.launching import Spawner
-from helpers.course.running.messages import Limits
-from helpers.course.running.planning import cells_to_run
-from helpers.course.running.runner import run_notebook
-from helpers.course.running.session import Workplace
+from regression_course.running.launching import Spawner
+from regression_course.running.messages import Limits
+from regression_course.running.planning import cells_to_run
+from regression_course.running.runner import run_notebook
+from regression_course.running.session import Workplace
 
 STATEMENTS = [
     "{0} = [1]",

@@ -8,8 +8,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from helpers.course import lessons
 from helpers.locations import NOTEBOOKS
+from regression_course import lessons
 
 SOLUTIONS = Path(__file__).parents[2] / "solutions"
 PATHS = sorted(SOLUTIONS.glob("*.ipynb"))

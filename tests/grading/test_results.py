@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.course.errors import CourseError
-from helpers.course.grading.spreadsheets import write_rows
+from regression_course.errors import CourseError
+from regression_course.grading.spreadsheets import write_rows
 
 CANVAS_GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Homework (12)
 ,,,,,Manual Posting

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.course.lessons import is_marking, read_notebook
+from regression_course.lessons import is_marking, read_notebook
 
 SOLUTIONS = Path(__file__).parents[2] / "solutions"
 NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")

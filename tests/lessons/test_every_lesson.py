@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from helpers.course import building, lessons
-from helpers.course.written import written_questions
 from helpers.exercises.attempts import attempt
 from helpers.exercises.keys import read_keys
 from helpers.exercises.verdicts import judge
 from helpers.locations import NOTEBOOKS
+from regression_course import building, lessons
+from regression_course.written import written_questions
 
 SOLUTIONS = lessons.solution_paths(Path(__file__).parents[2] / "solutions")
 each_lesson = pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)

@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 LESSON = "02_least_squares.ipynb"
 TOKEN = "a-test"
 SOLUTIONS = Path(__file__).parents[2] / "solutions"
-COURSE = [sys.executable, "-X", "utf8", "-m", "helpers.course"]
+COURSE = [sys.executable, "-X", "utf8", "-m", "regression_course"]
 SLOW = 120_000  # ms
 
 

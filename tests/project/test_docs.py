@@ -10,8 +10,8 @@ import matplotlib
 import pytest
 
 import helpers
-from helpers.course import lessons
 from helpers.exercises import authoring, personal
+from regression_course import lessons
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -65,7 +65,7 @@ def test_the_manuals_commands_run(name, tmp_path):
 
     scripts = [s for s in blocks(ROOT / f"docs/{name}.md", "sh") if s.startswith("course ")]
     assert scripts
-    course = f'course() {{ {shlex.quote(sys.executable)} -m helpers.course "$@"; }}\n'
+    course = f'course() {{ {shlex.quote(sys.executable)} -m regression_course "$@"; }}\n'
     for script in scripts:
         if "--scheduler" not in script:
             subprocess.run(["bash", "-ec", course + script], cwd=folder, check=True)

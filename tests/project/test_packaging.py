@@ -41,8 +41,8 @@ def test_the_wheel_works_outside_the_checkout_and_holds_no_solution(tmp_path):
     found = python("-c", "import helpers; print(len(helpers.load('galton')), helpers.__file__)")
     assert found.stdout.startswith(b"928")
     assert tmp_path.name.encode() in found.stdout
-    assert python("-m", "helpers.course", "start", "--no-lab").returncode == 0
+    assert python("-m", "regression_course", "start", "--no-lab").returncode == 0
     assert (
         b"0 / 7"
-        in python("-m", "helpers.course", "check", "my-course/02_least_squares.ipynb").stdout
+        in python("-m", "regression_course", "check", "my-course/02_least_squares.ipynb").stdout
     )

@@ -1,0 +1,33 @@
+"""The `course` command."""
+
+import io
+import sys
+
+import typer
+
+from regression_course.commands.build import build
+from regression_course.commands.check import check
+from regression_course.commands.grade import grade
+from regression_course.commands.release import gradescope, new, release
+from regression_course.commands.start import start
+from regression_course.errors import CourseError
+
+commands = typer.Typer(
+    help="Learn, set and mark the regression course.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+commands.command(context_settings={"ignore_unknown_options": True})(start)
+for command in (check, build, new, release, grade, gradescope):
+    commands.command()(command)
+
+
+def app() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot hold ✓ or χ
+    try:
+        commands(prog_name="course")
+    except (CourseError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)

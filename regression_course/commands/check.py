@@ -1,0 +1,31 @@
+"""`course check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def check(
+    notebooks: Annotated[
+        list[Path], typer.Argument(exists=True, dir_okay=False, metavar="NOTEBOOK...")
+    ],
+    junit: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write the results as JUnit XML.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds for each cell.")] = 30,
+) -> None:
+    """Run your notebooks afresh and show their points. Exits with 0 only on full marks."""
+    from rich.console import Console
+
+    from regression_course.running.messages import Limits
+    from regression_course.running.practice_run import check_notebooks, print_points, write_junit
+
+    results = []
+    for checked in check_notebooks(notebooks, Limits(timeout)):
+        print_points(checked, Console())
+        results.append(checked)
+    if junit:
+        write_junit(junit, results)
+    if not all(checked.full_marks for checked in results):
+        raise typer.Exit(1)

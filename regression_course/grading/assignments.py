@@ -1,0 +1,60 @@
+"""A solution notebook, made ready for grading."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from helpers.exercises.personal import PERSONAL_FOLDER
+from regression_course import lessons
+from regression_course.errors import CourseError
+from regression_course.running.submitted import read_cells
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that a worker needs, since it may be on another machine."""
+
+    name: str
+    solution: list[str]  # each cell's code
+    marking: set[int]
+    given: frozenset[str]  # the text of each cell of the student's copy
+    files: Mapping[str, bytes]  # all that the solution may read
+    handed_out: frozenset[str]  # those of them that students have
+
+
+def lesson_signs(solutions: Path) -> dict[str, set[str]]:
+    """What `recognise` knows each lesson by."""
+    signs = {}
+    for path in lessons.solution_paths(solutions):
+        try:
+            cells = read_cells(path.read_bytes())
+        except CourseError as error:
+            raise CourseError(f"{path} cannot be used. {error}") from error
+        texts = {cell.source.strip() for cell in cells} - {""}
+        code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+        signs[path.stem] = texts.union(lessons.NAMED_EXERCISE.findall(code))
+    return signs
+
+
+def prepare(path: Path, notebook: NotebookNode) -> Assignment:
+    cells = notebook.cells
+    student, files = lessons.student_copy(notebook), lessons.supporting_files(path.parent)
+    return Assignment(
+        name=path.stem,
+        solution=[cell.source if cell.cell_type == "code" else "" for cell in cells],
+        marking={index for index, cell in enumerate(cells) if lessons.is_marking(cell)},
+        given=frozenset(cell.source.strip() for cell in student.cells),
+        files=files,
+        handed_out=frozenset(lessons.named_in(student, files)),
+    )
+
+
+def released_to(solutions: Path, assignment: Assignment) -> list[str]:
+    """The IDs for which `course release` made the data that this lesson reads."""
+    code = "\n".join(assignment.solution[index] for index in assignment.marking)
+    quoted = set(re.split("[\"']", code))
+    files = (solutions / PERSONAL_FOLDER).glob("*/*.csv")
+    return sorted({file.parent.name for file in files if file.stem in quoted})

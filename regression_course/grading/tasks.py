@@ -1,0 +1,111 @@
+"""Grade one submission. The same function runs in a thread here and on a cluster's workers."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from helpers.exercises.keys import Key
+from helpers.exercises.personal import SAMPLE_ID
+from helpers.exercises.verdicts import Verdict
+from regression_course.errors import CourseError
+from regression_course.grading.assignments import Assignment
+from regression_course.lessons import with_student_id
+from regression_course.running import confinement
+from regression_course.running.launching import Spawner
+from regression_course.running.messages import Limits
+from regression_course.running.runner import draw_keys, run_notebook
+from regression_course.running.session import Workplace
+from regression_course.running.submitted import Cell, runnable
+
+_SOLUTION_TIMEOUT = 120.0
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    limits: Limits
+    trust: bool  # run even where confinement is not to be had
+
+
+@dataclass(frozen=True)
+class Task:
+    assignment: Assignment
+    keys: list[Key]
+    settings: Settings
+    cells: list[Cell]
+    student_id: str | None  # None where neither notebook nor roster names a released file
+    personal_files: Mapping[str, bytes]
+
+
+class ShownCell(msgspec.Struct):
+    """A cell that the student wrote, or one that failed."""
+
+    number: int
+    source: str
+    error: str
+    printed: str
+    figures: list[bytes]
+
+
+class Record(msgspec.Struct):
+    verdicts: list[Verdict]
+    cells: list[ShownCell]
+    confined: bool
+
+
+def digest(*things: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(things, order="deterministic")).hexdigest()[:24]
+
+
+def can_confine(trust: bool) -> bool:
+    if (obstacle := confinement.obstacle()) and not trust:
+        raise CourseError(
+            f"Submissions cannot be confined here ({obstacle}), so they could read and change "
+            "your files. Grade them in CI on Linux, as the manual's page on grading explains, or "
+            "add --trust to run them unconfined."
+        )
+    return not obstacle
+
+
+def solve(launcher: Spawner, assignment: Assignment, settings: Settings) -> list[Key]:
+    """The solution is confined too, so that a lesson which cannot run that way fails loudly."""
+    limits = Limits(max(settings.limits.timeout, _SOLUTION_TIMEOUT), settings.limits.memory)
+    place = Workplace(launcher, limits, can_confine(settings.trust), files=assignment.files)
+    try:
+        return draw_keys(place, assignment.solution, assignment.marking, settings.seed)
+    except CourseError as error:
+        raise CourseError(f"The solution of {assignment.name} does not run. {error}") from error
+
+
+def grade_task(launcher: Spawner, task: Task) -> Record:
+    assignment, keys, code = task.assignment, task.keys, runnable(task.cells)
+    files, given = {**assignment.files, **task.personal_files}, set(assignment.given)
+    if any(key.personal for key in keys):
+        identity = task.student_id or SAMPLE_ID
+        code = [with_student_id(source, identity) for source in code]
+        given = {with_student_id(source, identity) for source in given}
+        if identity != SAMPLE_ID:
+            solution = [with_student_id(source, identity) for source in assignment.solution]
+            theirs = replace(assignment, name=f"{assignment.name} for {identity}", files=files)
+            keys = solve(launcher, replace(theirs, solution=solution), task.settings)
+
+    confined = can_confine(task.settings.trust)
+    visible = {name: files[name] for name in [*assignment.handed_out, *task.personal_files]}
+    place = Workplace(launcher, task.settings.limits, confined, files=visible)
+    run = run_notebook(place, code, keys, given=given, draw=True)
+
+    no_data = "this is marked on your own data, but student_id is not the ID that you were given."
+    verdicts = [
+        Verdict(key.name, "error", 0, no_data)
+        if key.personal and task.student_id is None and verdict.status != "not attempted"
+        else verdict
+        for key, verdict in zip(keys, run.verdicts, strict=True)
+    ]
+    shown = [
+        ShownCell(index + 1, task.cells[index].source, out.error, out.printed, out.figures)
+        for index, out in sorted(run.outputs.items())
+        if out.error or task.cells[index].source.strip() not in assignment.given
+    ]
+    return Record(verdicts, shown, confined)
