@@ -1,0 +1,21 @@
+"""What all the numerical routines share."""
+
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+EPSILON = sys.float_info.epsilon
+BLOCK = 8192  # rows that are worked on at a time, so that they stay in the processor's cache
+
+
+def row_blocks(n: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK) for start in range(0, n, BLOCK))
+
+
+def row_products(rows: Array) -> Array:
+    """Every row's dot product with every other. Matrix multiplication is slow for a few rows."""
+    return np.vecdot(rows[:, None], rows) if len(rows) < 8 else rows.dot(rows.T)
