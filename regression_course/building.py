@@ -15,12 +15,12 @@ from helpers.exercises.stored import CHECKS_FOLDER, belong_together, stated_vers
 from regression_course import lessons
 from regression_course.errors import CourseError
 from regression_course.files import write_files
-from regression_course.kernel import run_notebook
+from regression_course.kernel import run_in_kernel
 from regression_course.written import faults_in_questions
 
 
 @dataclass(frozen=True)
-class Lesson:
+class BuiltLesson:
     path: Path  # of the solution
     solution: NotebookNode  # with fresh outputs
     student: NotebookNode
@@ -42,7 +42,7 @@ class Lesson:
         }
 
 
-def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Lesson:
+def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> BuiltLesson:
     """Run a solution, and refuse it unless every exercise in it marks fairly."""
     source = lessons.read_notebook(path)
     try:
@@ -51,7 +51,9 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Lesso
         raise CourseError(f"{path}: {error}") from error
     data = lessons.supporting_files(path.parent)
     everyone = [SAMPLE_ID, *ids]
-    solution, report = run_notebook(source, str(path), data, "report_on_solution", secret, everyone)
+    solution, report = run_in_kernel(
+        source, str(path), data, "report_on_solution", secret, everyone
+    )
 
     keys = [Key.from_json(key) for key in report["keys"]]
     stated, checked = {key.name for key in keys}, set(lessons.exercise_names(student))
@@ -72,7 +74,7 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Lesso
         data[f"{DATA_FOLDER}/{name}{SAMPLE_FILE}"] = text.encode()
     student.metadata["course"]["exercises"] = {key.name: key.version for key in keys}
     named = lessons.named_in(student, data)
-    return Lesson(path, solution, student, keys, report["trials"], named, report["tables"])
+    return BuiltLesson(path, solution, student, keys, report["trials"], named, report["tables"])
 
 
 def _first_cell(notebook: NotebookNode, exercise: str) -> NotebookNode:
@@ -80,11 +82,11 @@ def _first_cell(notebook: NotebookNode, exercise: str) -> NotebookNode:
     return next(cell for cell in code if exercise in lessons.NAMED_EXERCISE.findall(cell.source))
 
 
-def prove_blank(lesson: Lesson) -> None:
+def prove_blank(lesson: BuiltLesson) -> None:
     """Refuse a student copy that does not run with nothing filled in, or that holds an answer."""
     title = f"The student copy of {lesson.path}, which must run with nothing filled in"
     questions = [key.question for key in lesson.keys]
-    _, attempts = run_notebook(
+    _, attempts = run_in_kernel(
         lesson.student, title, lesson.student_files, "report_on_blank", questions
     )
     for key, attempt in zip(lesson.keys, attempts, strict=True):
@@ -114,7 +116,7 @@ def refuse_edited_copy(path: Path) -> None:
         )
 
 
-def build(path: Path, out: Path) -> Lesson:
+def build(path: Path, out: Path) -> BuiltLesson:
     """Store fresh outputs in the solution, and write the student's files into `out`."""
     refuse_edited_copy(out / path.name)
     before = path.read_bytes()
@@ -129,13 +131,13 @@ def build(path: Path, out: Path) -> Lesson:
     return lesson
 
 
-def keep_sample_data(lesson: Lesson) -> None:
+def keep_sample_data(lesson: BuiltLesson) -> None:
     """Grading gives a submission the sample that is beside the solutions."""
     samples = {name: content for name, content in lesson.data.items() if name.endswith(SAMPLE_FILE)}
     write_files(lesson.path.parent, samples)
 
 
-def drift(lesson: Lesson, out: Path) -> Iterator[str]:
+def drift(lesson: BuiltLesson, out: Path) -> Iterator[str]:
     """The student's files in `out` that building would change by more than rounding."""
     for name, content in lesson.student_files.items():
         file = out / name

@@ -24,7 +24,7 @@ _pathlib.Path({path!r}).write_text(_json.dumps(_proofs.{function}(globals(), *{a
 """
 
 
-def run_notebook(
+def run_in_kernel(
     notebook: NotebookNode, title: str, files: Mapping[str, bytes], function: str, *arguments: Plain
 ) -> tuple[NotebookNode, Plain]:
     """Run in a fresh folder that holds only `files`, as a student's would.

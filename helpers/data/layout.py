@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from helpers.data.cells import MISSING, is_number, is_unit, is_value
-from helpers.data.splitting import Row
+from helpers.data.splitting import FileRow
 
 HEAD = 200  # the layout is judged from this many rows
 
@@ -23,11 +23,11 @@ _is_roster_heading = re.compile(
 class Layout:
     names: dict[int, str]  # by position in the row
     units: dict[str, str]
-    body: list[Row]
+    body: list[FileRow]
 
 
 def find_layout(
-    rows: list[Row], *, header: int | None, names: Sequence[str] | None, units: bool
+    rows: list[FileRow], *, header: int | None, names: Sequence[str] | None, units: bool
 ) -> Layout:
     """Separate the column names from what is above them and from the data below."""
     if not rows:
@@ -49,7 +49,7 @@ def find_layout(
     return Layout(by_position, found, body)
 
 
-def _find_heading(rows: list[Row], *, named: bool) -> tuple[Row | None, list[Row]]:
+def _find_heading(rows: list[FileRow], *, named: bool) -> tuple[FileRow | None, list[FileRow]]:
     """Return the row of names, and the data. Only a table that is `named` may do without one."""
     plain = [row for row in rows[: 10 * HEAD] if not row.cells[0].startswith("#")][:HEAD]
     if not plain:
@@ -62,10 +62,10 @@ def _find_heading(rows: list[Row], *, named: bool) -> tuple[Row | None, list[Row
     top = plain[_top_of_table(plain, used, values)]
     above = [row for row in rows[: 10 * HEAD] if row.line < top.line]
 
-    def is_data(row: Row) -> bool:
+    def is_data(row: FileRow) -> bool:
         return any(is_value(_cell(row, i)) for i in values)
 
-    def below(line: int) -> list[Row]:
+    def below(line: int) -> list[FileRow]:
         return _without_comments([row for row in rows if row.line > line], len(top.cells))
 
     if not is_data(top) and (values or not named):
@@ -92,7 +92,7 @@ def _find_heading(rows: list[Row], *, named: bool) -> tuple[Row | None, list[Row
     )
 
 
-def _top_of_table(rows: list[Row], used: set[int], values: set[int]) -> int:
+def _top_of_table(rows: list[FileRow], used: set[int], values: set[int]) -> int:
     """The index of the first row that reaches across the table, as titles and notes do not."""
     if len(used) == 1:
         if (top := _top_of_list(rows)) is not None:
@@ -120,7 +120,7 @@ def _top_of_table(rows: list[Row], used: set[int], values: set[int]) -> int:
     return top
 
 
-def _top_of_list(rows: list[Row]) -> int | None:
+def _top_of_list(rows: list[FileRow]) -> int | None:
     """Where one column is filled, as in a roster or a blank marks sheet, titles span it too."""
     for i, row in enumerate(rows[:10]):
         if any(map(is_value, row.cells)):
@@ -131,12 +131,12 @@ def _top_of_list(rows: list[Row]) -> int | None:
     return None
 
 
-def _could_be_heading(row: Row, next_row: Row) -> bool:
+def _could_be_heading(row: FileRow, next_row: FileRow) -> bool:
     is_note = row.cells[0].startswith("# ") or row.cells[0].endswith(":")
     return len(_filled(row)) > 1 and not is_note and not _gap(row, next_row)
 
 
-def _either_line(first: Row, second: Row) -> ValueError:
+def _either_line(first: FileRow, second: FileRow) -> ValueError:
     return ValueError(
         f"the column names could be on line {first.line} ({_show(first)}) or on line {second.line} "
         f"({_show(second)}). Pass header={first.line} or header={second.line}."
@@ -144,7 +144,7 @@ def _either_line(first: Row, second: Row) -> ValueError:
 
 
 def _column_names(
-    heading: Row | None, body: list[Row], names: Sequence[str] | None
+    heading: FileRow | None, body: list[FileRow], names: Sequence[str] | None
 ) -> dict[int, str]:
     named = _filled(heading) if heading else set()
     in_use = named.union(*map(_filled, body[:HEAD]))
@@ -167,7 +167,7 @@ def _column_names(
     return found
 
 
-def _check_widths(body: list[Row], names: dict[int, str]) -> None:
+def _check_widths(body: list[FileRow], names: dict[int, str]) -> None:
     width = max(names, default=-1) + 1
     unnamed = [i for i in range(width) if i not in names]
     for row in body:
@@ -188,7 +188,7 @@ def _check_widths(body: list[Row], names: dict[int, str]) -> None:
                 )
 
 
-def _is_units_row(row: Row, rest: list[Row]) -> bool:
+def _is_units_row(row: FileRow, rest: list[FileRow]) -> bool:
     values = _value_columns(rest[:5])
     over_values = any(_cell(row, i) not in MISSING for i in values)
     only_dashes = len(values) > 1 and not "".join(row.cells).strip("-")
@@ -197,12 +197,12 @@ def _is_units_row(row: Row, rest: list[Row]) -> bool:
     return only_dashes or (over_values and are_units)
 
 
-def _usual_columns(rows: list[Row]) -> set[int]:
+def _usual_columns(rows: list[FileRow]) -> set[int]:
     counts = Counter(i for row in rows for i in _filled(row))
     return {i for i, count in counts.items() if 2 * count > len(rows)} or {min(counts)}
 
 
-def _value_columns(rows: list[Row]) -> set[int]:
+def _value_columns(rows: list[FileRow]) -> set[int]:
     votes: Counter[int] = Counter()
     for row in rows[-20:]:
         for i, cell in enumerate(row.cells):
@@ -211,7 +211,7 @@ def _value_columns(rows: list[Row]) -> set[int]:
     return {i for i, vote in votes.items() if vote >= 0}
 
 
-def _without_comments(rows: list[Row], width: int) -> list[Row]:
+def _without_comments(rows: list[FileRow], width: int) -> list[FileRow]:
     """A full row that starts "#N/A" or "#12" is data."""
 
     def is_comment(cells: list[str]) -> bool:
@@ -220,30 +220,30 @@ def _without_comments(rows: list[Row], width: int) -> list[Row]:
     return [row for row in rows if row.cells[0][:1] != "#" or not is_comment(row.cells)]
 
 
-def _uncommented(row: Row) -> Row:
+def _uncommented(row: FileRow) -> FileRow:
     first, *rest = row.cells
-    return row if first == "#" else Row(row.line, [re.sub("^#+ *", "", first), *rest])
+    return row if first == "#" else FileRow(row.line, [re.sub("^#+ *", "", first), *rest])
 
 
-def _starts_block(rows: list[Row], i: int) -> bool:
+def _starts_block(rows: list[FileRow], i: int) -> bool:
     return _gap(rows[i - 1], rows[i]) and not _gap(rows[i], rows[i + 1])
 
 
-def _gap(row: Row, next_row: Row) -> bool:
+def _gap(row: FileRow, next_row: FileRow) -> bool:
     return next_row.line > row.line + 1 + sum(cell.count("\n") for cell in row.cells)
 
 
-def _is_words(row: Row) -> bool:
+def _is_words(row: FileRow) -> bool:
     return not any(map(is_value, row.cells)) and not MISSING.issuperset(row.cells)
 
 
-def _filled(row: Row) -> set[int]:
+def _filled(row: FileRow) -> set[int]:
     return {i for i, cell in enumerate(row.cells) if cell}
 
 
-def _cell(row: Row, i: int) -> str:
+def _cell(row: FileRow, i: int) -> str:
     return row.cells[i] if i < len(row.cells) else ""
 
 
-def _show(row: Row) -> str:
+def _show(row: FileRow) -> str:
     return " | ".join(filter(None, row.cells))[:60]

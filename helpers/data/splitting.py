@@ -28,7 +28,7 @@ _CELL = {
 }
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int  # counted from 1, as in an editor or a spreadsheet
     cells: list[str]
 
@@ -116,12 +116,12 @@ def _spacing(lines: list[str]) -> str:
     return SPACES if width > 1 and is_table else ONE_COLUMN
 
 
-def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def split(lines: Iterable[str], separator: str) -> Iterator[FileRow]:
     """Yield the rows that hold anything, with the spaces around each cell removed."""
     if separator in (SPACES, WIDE_SPACES):
         for number, line in enumerate(lines, 1):
             if any(cells := [cell.strip('"').strip() for cell in _CELL[separator].findall(line)]):
-                yield Row(number, cells)
+                yield FileRow(number, cells)
         return
 
     end = "\0"  # no text holds this, so it shows whether a quotation mark was left open
@@ -135,7 +135,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
                     return
                 break
             if any(cells := [cell.strip() for cell in cells]):
-                yield Row(number, cells)
+                yield FileRow(number, cells)
             number = reader.line_num + 1
     except csv.Error:
         pass

@@ -14,7 +14,7 @@ import pandas as pd
 from helpers.data.bulk import Coded, parse_in_bulk
 from helpers.data.columns import Column, dates, numbers, words
 from helpers.data.layout import Layout, find_layout, is_total
-from helpers.data.splitting import SPACES, WIDE_SPACES, Row, decode, find_separator, split
+from helpers.data.splitting import SPACES, WIDE_SPACES, FileRow, decode, find_separator, split
 from helpers.data.workbooks import is_workbook, sheet_rows
 
 MAX_BYTES = 100_000_000
@@ -131,7 +131,7 @@ class _Reader:
                 pass  # the whole file may settle it; if not, the reading below names the line
         return self.read_rows(split(content.split("\n"), separator), separator)
 
-    def read_rows(self, rows: Iterable[Row], separator: str | None) -> pd.DataFrame:
+    def read_rows(self, rows: Iterable[FileRow], separator: str | None) -> pd.DataFrame:
         layout = self._layout(rows, separator)
         if layout.body and self.skip is None and self.text is not True:
             line, cells = layout.body[-1]
@@ -175,7 +175,7 @@ class _Reader:
             converted[name] = self._convert(column, shown, separator).take(codes)
         return _frame(converted, layout)
 
-    def _layout(self, rows: Iterable[Row], separator: str | None) -> Layout:
+    def _layout(self, rows: Iterable[FileRow], separator: str | None) -> Layout:
         kept = [row for row in rows if row.line not in self.skip] if self.skip else list(rows)
         if separator in (SPACES, WIDE_SPACES):  # in "# x y" the sign is no cell of its own
             for _, cells in takewhile(lambda row: row.cells[0].startswith("#"), kept):

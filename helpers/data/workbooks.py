@@ -7,7 +7,7 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from helpers.data.cells import StoredNumber
-from helpers.data.splitting import Row, tidy
+from helpers.data.splitting import FileRow, tidy
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 500_000_000
@@ -18,7 +18,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def sheet_rows(content: bytes, sheet: str | None) -> list[Row]:
+def sheet_rows(content: bytes, sheet: str | None) -> list[FileRow]:
     """Return the rows of the named sheet, or of the only visible one that holds anything."""
     try:
         if content.startswith(_ZIP):
@@ -53,7 +53,7 @@ def sheet_rows(content: bytes, sheet: str | None) -> list[Row]:
         )
     values: Any
     values = filled[0].to_python(skip_empty_area=False, preserve_errors=True)
-    rows = (Row(line, [_cell(value) for value in row]) for line, row in enumerate(values, 1))
+    rows = (FileRow(line, [_cell(value) for value in row]) for line, row in enumerate(values, 1))
     return [row for row in rows if any(row.cells)]
 
 

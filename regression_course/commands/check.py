@@ -18,8 +18,10 @@ def check(
     """Run your notebooks afresh and show their points. Exits with 0 only on full marks."""
     from rich.console import Console
 
+    from regression_course.checking.junit import write_junit
+    from regression_course.checking.practice_run import check_notebooks
+    from regression_course.checking.report import print_points
     from regression_course.running.messages import Limits
-    from regression_course.running.practice_run import check_notebooks, print_points, write_junit
 
     results = []
     for checked in check_notebooks(notebooks, Limits(timeout)):

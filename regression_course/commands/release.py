@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from helpers.locations import NOTEBOOKS
 from regression_course.errors import CourseError
+from regression_course.releasing.saving import refuse_existing, save
 
 Solutions = Annotated[Path, typer.Option(help="The folder of solutions.")]
 
@@ -23,7 +25,7 @@ def release(
     from regression_course import building, handouts, lessons
     from regression_course.grading.enrolment import read_roster
 
-    handouts.refuse_existing(out)
+    refuse_existing(out)
     paths = lessons.choose_solutions(solutions, notebooks)
     building.refuse_shared_names(solutions)
     code = (lessons.code_of(lessons.read_notebook(path)) for path in paths)
@@ -34,7 +36,7 @@ def release(
     if without := [student.name for student in students if not student.student_id]:
         raise CourseError(f"{roster} gives {without[0]} no ID. It needs a column student_id.")
     ids = [student.student_id for student in students]
-    handouts.save(handouts.homework(paths, ids), out)
+    save(handouts.homework(paths, ids), out)
     typer.echo(f"The homework is in {out}.")
     if ids:
         typer.echo(
@@ -43,7 +45,7 @@ def release(
         )
     elif is_personal:
         typer.echo("All students get the sample data. Add --roster to give each their own.")
-    if public := [path.stem for path in paths if (handouts.NOTEBOOKS / path.name).exists()]:
+    if public := [path.stem for path in paths if (NOTEBOOKS / path.name).exists()]:
         typer.echo(
             f"The course's own answers to {', '.join(public)} are public. For assessed homework, "
             "write your own exercises in a private folder: see `course new`."
@@ -54,7 +56,7 @@ def new(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
     """Start a private folder for assessed homework, with an example and a grading workflow."""
     from regression_course import handouts
 
-    handouts.save(handouts.workshop(), folder)
+    save(handouts.workshop(), folder)
     typer.echo(f"Start with {folder / 'README.md'}. Keep the folder private: it holds answers.")
 
 
@@ -73,5 +75,5 @@ def gradescope(
     from regression_course import handouts, lessons
 
     (path,) = lessons.choose_solutions(solutions, [notebook])
-    handouts.save(handouts.autograder(path, trust=trust), out)
+    save(handouts.autograder(path, trust=trust), out)
     typer.echo(f"Upload {out} to Gradescope as the assignment's autograder.")

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from regression_course.files import write_whole
 from regression_course.grading.batch import FORMAT_VERSION, Lesson
-from regression_course.grading.gradebook import Row
+from regression_course.grading.gradebook import GradeRow
 from regression_course.grading.spreadsheets import write_rows
 from regression_course.grading.tasks import Settings
 
 
-def write_grades(path: Path, rows: Sequence[Row], course: Mapping[str, Lesson]) -> None:
+def write_grades(path: Path, rows: Sequence[GradeRow], course: Mapping[str, Lesson]) -> None:
     before = ["row", "student", "notebook", "score", "max_score", "status"]
     after = ["override", "deducted", "file", "feedback", "notes"]
     exercises = dict.fromkeys(k.name for lesson in course.values() for k in lesson.keys if k.points)
@@ -32,7 +32,7 @@ def write_grades(path: Path, rows: Sequence[Row], course: Mapping[str, Lesson]) 
     write_rows(path, [[*before, *headings, *(f"written_{q}" for q in questions), *after], *lines])
 
 
-def write_results(path: Path, rows: Sequence[Row], settings: Settings) -> None:
+def write_results(path: Path, rows: Sequence[GradeRow], settings: Settings) -> None:
     submissions = [
         {
             "student": row.student,
@@ -59,7 +59,7 @@ def write_results(path: Path, rows: Sequence[Row], settings: Settings) -> None:
     )
 
 
-def _exercises(row: Row) -> list[dict]:
+def _exercises(row: GradeRow) -> list[dict]:
     maximum = {key.name: key.points for key in row.lesson.keys} if row.lesson else {}
     return [
         {
@@ -74,7 +74,7 @@ def _exercises(row: Row) -> list[dict]:
     ]
 
 
-def write_canvas(path: Path, rows: Sequence[Row]) -> None:
+def write_canvas(path: Path, rows: Sequence[GradeRow]) -> None:
     """A column for each lesson. Canvas finds a student by ID, then by SIS ID, then by name."""
     maximum = {row.notebook: row.max_score for row in rows if row.lesson}
     lines: list[list[object]] = [
@@ -90,7 +90,7 @@ def write_canvas(path: Path, rows: Sequence[Row]) -> None:
     write_rows(path, lines, for_excel=False)
 
 
-def write_moodle(path: Path, rows: Sequence[Row], out_of: float | None) -> None:
+def write_moodle(path: Path, rows: Sequence[GradeRow], out_of: float | None) -> None:
     """A grading worksheet, which has one grade for all the notebooks of an assignment."""
     rows = [row for row in rows if row.is_set]
     possible = sum({row.notebook: row.max_score for row in rows}.values())
@@ -111,14 +111,14 @@ def write_moodle(path: Path, rows: Sequence[Row], out_of: float | None) -> None:
     write_rows(path, lines, for_excel=False)
 
 
-def _by_student(rows: Sequence[Row]) -> list[list[Row]]:
+def _by_student(rows: Sequence[GradeRow]) -> list[list[GradeRow]]:
     groups = defaultdict(list)
     for row in rows:
         groups[row.student].append(row)
     return [sorted(group, key=lambda row: not row.graded) for group in groups.values()]
 
 
-def write_gradescope(path: Path, rows: Sequence[Row]) -> None:
+def write_gradescope(path: Path, rows: Sequence[GradeRow]) -> None:
     """One student's result. They can hand in again at once, so a repeat is theirs to settle."""
     remarks, tests = [], []
     for row in rows:

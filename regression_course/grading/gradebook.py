@@ -16,7 +16,7 @@ MAX_WRITTEN = 20_000  # characters shown of a written answer
 
 
 @dataclass(eq=False)
-class Row:
+class GradeRow:
     submission: Submission
     student: str
     notebook: str
@@ -75,7 +75,7 @@ def make_rows(
     graded: Mapping[Submission, Graded],
     course: Mapping[str, Lesson],
     roster: Roster,
-) -> list[Row]:
+) -> list[GradeRow]:
     names = labels({*roster.students, *(submission.student for submission in submissions)})
     listed, rows = set(roster.students), []
     with_work = {submission.student for submission in graded}
@@ -99,7 +99,9 @@ def make_rows(
         for name in homework:
             if (student, name) not in present:
                 lesson, flags = course[name], {"missing": "Nothing was handed in."}
-                rows.append(Row(Submission(student, ""), names[student], name, lesson, flags=flags))
+                rows.append(
+                    GradeRow(Submission(student, ""), names[student], name, lesson, flags=flags)
+                )
     for row in rows:
         row.is_set = row.notebook in homework
     _flag_clashes(rows)
@@ -115,9 +117,9 @@ def _homework(graded: Iterable[Submission]) -> list[str]:
 
 def _graded_row(
     submission: Submission, names: Mapping[Student, str], lesson: Lesson, graded: Graded
-) -> Row:
+) -> GradeRow:
     record = graded.record()
-    row = Row(submission, names[submission.student], lesson.assignment.name, lesson, graded)
+    row = GradeRow(submission, names[submission.student], lesson.assignment.name, lesson, graded)
     row.verdicts, row.confined = record.verdicts, record.confined
     row.points = {verdict.name: verdict.points for verdict in record.verdicts}
     if lesson.questions:
@@ -143,17 +145,17 @@ def _graded_row(
     return row
 
 
-def _ungraded_row(submission: Submission, names: Mapping[Student, str], notebook: str) -> Row:
+def _ungraded_row(submission: Submission, names: Mapping[Student, str], notebook: str) -> GradeRow:
     if submission.problem == NO_NOTEBOOK:
         flags = {"missing": NO_NOTEBOOK}
     elif submission.problem:
         flags = {"unreadable": submission.problem}
     else:
         flags = {"unknown lesson": "It fits no notebook among the solutions, or several equally."}
-    return Row(submission, names[submission.student], notebook, None, flags=flags)
+    return GradeRow(submission, names[submission.student], notebook, None, flags=flags)
 
 
-def _flag_clashes(rows: Sequence[Row]) -> None:
+def _flag_clashes(rows: Sequence[GradeRow]) -> None:
     versions, users = defaultdict(list), defaultdict(list)
     for row in rows:
         if row.graded:

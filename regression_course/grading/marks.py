@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from regression_course.errors import CourseError
-from regression_course.grading.gradebook import Row
+from regression_course.grading.gradebook import GradeRow
 from regression_course.grading.spreadsheets import as_number, column_key, read_rows, write_rows
 
 SHEET = "marks.csv"
@@ -26,7 +26,7 @@ def find_sheet(out: Path) -> Path:
     return found[0] if found else out / SHEET
 
 
-def merge_marks(sheet: Path, rows: Sequence[Row], out: Path) -> list[str]:
+def merge_marks(sheet: Path, rows: Sequence[GradeRow], out: Path) -> list[str]:
     """Apply the sheet to the rows, or start it if there is none. Returns notes for the lecturer."""
     (out / NEW_ROWS).unlink(missing_ok=True)
     if not sheet.exists():
@@ -73,7 +73,7 @@ def merge_marks(sheet: Path, rows: Sequence[Row], out: Path) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _write_blank(path: Path, rows: Sequence[Row], everyone: Sequence[Row] = ()) -> None:
+def _write_blank(path: Path, rows: Sequence[GradeRow], everyone: Sequence[GradeRow] = ()) -> None:
     lessons = [row.lesson for row in everyone or rows if row.lesson]
     questions = dict.fromkeys(f"written_{q.name}" for lesson in lessons for q in lesson.questions)
     blanks = [None] * (len(questions) + len(_DECISIONS))
@@ -89,7 +89,7 @@ def _plain(name: str) -> str:
     return name.lstrip("'").casefold()
 
 
-def _apply(entries: dict[str, str], row: Row, place: str) -> list[str]:
+def _apply(entries: dict[str, str], row: GradeRow, place: str) -> list[str]:
     def number(column: str, most: float = float("inf")) -> float:
         text = entries[column].removesuffix("%") if column == "penalty_percent" else entries[column]
         value = as_number(text, f"{place}, {column}")
@@ -125,8 +125,8 @@ def _apply(entries: dict[str, str], row: Row, place: str) -> list[str]:
     return notes
 
 
-def _settle_repeats(rows: Sequence[Row], sheet: Path) -> None:
-    chosen: dict[tuple[str, str], Row] = {}
+def _settle_repeats(rows: Sequence[GradeRow], sheet: Path) -> None:
+    chosen: dict[tuple[str, str], GradeRow] = {}
     repeated = [row for row in rows if "repeated" in row.flags]
     for row in repeated:
         if row.chosen and chosen.setdefault((row.student, row.notebook), row) is not row:
@@ -137,7 +137,7 @@ def _settle_repeats(rows: Sequence[Row], sheet: Path) -> None:
             row.flags["repeated"] = f"The version that counts is {counts.submission.file}."
 
 
-def _count_written(rows: Sequence[Row]) -> None:
+def _count_written(rows: Sequence[GradeRow]) -> None:
     begun = {(row.notebook, name) for row in rows for name in row.written}
     for row in rows:
         for question in row.lesson.questions if row.lesson else []:

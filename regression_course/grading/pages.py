@@ -16,14 +16,14 @@ from pygments.lexers import PythonLexer
 
 from regression_course.files import write_whole
 from regression_course.grading.batch import Lesson
-from regression_course.grading.gradebook import Row
+from regression_course.grading.gradebook import GradeRow
 from regression_course.grading.spreadsheets import points_text
 
 FEEDBACK_FOLDER = "feedback"
 _LONGEST_COLOURED = 5_000  # colouring long, odd text can take quadratic time
 
 
-def write_feedback(out: Path, rows: Sequence[Row]) -> None:
+def write_feedback(out: Path, rows: Sequence[GradeRow]) -> None:
     taken: Counter[str] = Counter()
     for row in rows:
         if row.submission.file:
@@ -36,17 +36,21 @@ def write_feedback(out: Path, rows: Sequence[Row]) -> None:
 
 
 def write_class_page(
-    path: Path, rows: Sequence[Row], course: Mapping[str, Lesson], notes: Sequence[str], seed: int
+    path: Path,
+    rows: Sequence[GradeRow],
+    course: Mapping[str, Lesson],
+    notes: Sequence[str],
+    seed: int,
 ) -> None:
     summaries = [_summary(name, lesson, rows) for name, lesson in course.items()]
     _render("class.html", path, summaries=summaries, rows=rows, notes=notes, seed=seed)
 
 
-def write_written_page(path: Path, rows: Sequence[Row], course: Mapping[str, Lesson]) -> None:
+def write_written_page(path: Path, rows: Sequence[GradeRow], course: Mapping[str, Lesson]) -> None:
     _render("written.html", path, rows=[row for row in rows if row.graded], course=course)
 
 
-def _summary(name: str, lesson: Lesson, rows: Sequence[Row]) -> dict[str, object]:
+def _summary(name: str, lesson: Lesson, rows: Sequence[GradeRow]) -> dict[str, object]:
     rows = [row for row in rows if row.notebook == name and row.graded and not row.superseded]
     tenths = Counter(min(9, int(10 * row.score / (row.max_score or 1) + 1e-9)) for row in rows)
     exercises = []

@@ -17,7 +17,7 @@ from regression_course.grading.assignments import lesson_signs
 from regression_course.grading.batch import Lesson, grade_submissions, load_lesson, settle_seed
 from regression_course.grading.collecting import NO_NOTEBOOK, Student, Submission, collect
 from regression_course.grading.enrolment import Roster, enrol, read_roster
-from regression_course.grading.gradebook import Row, make_rows
+from regression_course.grading.gradebook import GradeRow, make_rows
 from regression_course.grading.marks import find_sheet, merge_marks
 from regression_course.grading.tasks import Settings, can_confine
 from regression_course.grading.workers import ClusterWorkers, LocalWorkers
@@ -39,7 +39,7 @@ class Options:
     gradescope: Path | None = None
 
 
-def grade_class(paths: Sequence[Path], options: Options, console: Console) -> list[Row]:
+def grade_class(paths: Sequence[Path], options: Options, console: Console) -> list[GradeRow]:
     out, solutions = options.out, options.solutions
     if not options.scheduler and can_confine(options.trust):
         _refuse_exposed([*paths, out, solutions, Path(tempfile.gettempdir())])
@@ -92,7 +92,7 @@ def _as_one_student(found: Sequence[Submission]) -> list[Submission]:
 
 
 def _write_reports(
-    rows: list[Row],
+    rows: list[GradeRow],
     course: dict[str, Lesson],
     notes: list[str],
     settings: Settings,
@@ -112,7 +112,7 @@ def _write_reports(
 
 
 def _summarise(
-    rows: list[Row], notes: list[str], settings: Settings, out: Path, console: Console
+    rows: list[GradeRow], notes: list[str], settings: Settings, out: Path, console: Console
 ) -> None:
     """Counts only: a CI log may have more readers than the grades should."""
     lines = [f"Graded {sum(bool(row.graded) for row in rows)}, with seed {settings.seed}."]

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from regression_course.running.messages import MEGABYTE
 
-MAX_WRITTEN = 200 * MEGABYTE
+MAX_SAVED = 200 * MEGABYTE
 MAX_FILES = 2_000
 
 
 def is_overfull(folder: Path, given: Mapping[str, bytes]) -> bool:
-    room, files_left = MAX_WRITTEN + sum(map(len, given.values())), MAX_FILES + len(given)
+    room, files_left = MAX_SAVED + sum(map(len, given.values())), MAX_FILES + len(given)
     pending = [str(folder)]
     while pending:
         try:

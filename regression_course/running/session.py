@@ -94,7 +94,7 @@ class Session:
         if not self._place.confined:
             return None
         if scratch.is_overfull(self._folder, self._place.files):
-            size, count = scratch.MAX_WRITTEN // MEGABYTE, scratch.MAX_FILES
+            size, count = scratch.MAX_SAVED // MEGABYTE, scratch.MAX_FILES
             return Reply(f"It wrote more than {size} MB or {count} files.", fatal=True)
         with contextlib.suppress(OSError):
             # Linux counts a process's threads in the links of this folder.

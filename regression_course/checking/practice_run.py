@@ -1,13 +1,8 @@
-"""`course check`: run one's own notebooks afresh, on the stored practice cases."""
+"""Runs one's own notebooks afresh, on the stored practice cases."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
-
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from helpers.exercises.keys import Key
 from helpers.exercises.personal import DATA_FOLDER, SAMPLE_FILE, SAMPLE_ID
@@ -73,48 +68,3 @@ def _lacks_id(folder: Path, code: list[str]) -> bool:
         if name.startswith(f"{start}_") and start in text.casefold()
     } - {SAMPLE_ID}
     return bool(ids) and (student_id(text) or "").casefold() not in ids
-
-
-def print_points(checked: Checked, console: Console) -> None:
-    table = Table(box=None, show_footer=True, pad_edge=False)
-    score = sum(verdict.points for verdict in checked.run.verdicts)
-    total = f"{round(score, 2):g} / {sum(key.points for key in checked.keys):g}"
-    table.add_column("Exercise", "Total", no_wrap=True)
-    table.add_column("Points", total, justify="right", no_wrap=True)
-    table.add_column("Result", overflow="fold")
-    for key, verdict in zip(checked.keys, checked.run.verdicts, strict=True):
-        points = f"{round(verdict.points, 2):g} / {key.points:g}" if key.points else "practice"
-        colour = {"right": "green", "not attempted": ""}.get(verdict.status, "red")
-        table.add_row(Text(key.name, style=colour), points, Text(verdict.message))
-    console.print(Text(str(checked.path), style="bold"), table)
-    for index, output in checked.run.outputs.items():
-        if output.error:
-            console.print(Text(f"Cell {index + 1} was passed over. {output.error}", "yellow"))
-    if checked.lacks_id:
-        advice = f"Before you hand in, set student_id to your own ID: see {DATA_FOLDER}/."
-        console.print(Text(advice, "yellow"))
-    console.print()
-
-
-def write_junit(path: Path, notebooks: Sequence[Checked]) -> None:
-    """One suite for each notebook, and one test case for each exercise."""
-    report = ElementTree.Element("testsuites")
-    for checked in notebooks:
-        suite = ElementTree.SubElement(report, "testsuite", name=_xml_text(checked.path.name))
-        for key, verdict in zip(checked.keys, checked.run.verdicts, strict=True):
-            case = ElementTree.SubElement(
-                suite, "testcase", classname=_xml_text(checked.path.stem), name=key.name
-            )
-            if verdict.status != "right":
-                kind = "failure" if key.points or not checked.full_marks else "skipped"
-                outcome = ElementTree.SubElement(case, kind, message=verdict.status)
-                outcome.text = _xml_text(verdict.message)
-        for count, found in ("tests", "*"), ("failures", "*/failure"), ("skipped", "*/skipped"):
-            suite.set(count, str(len(suite.findall(found))))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    ElementTree.ElementTree(report).write(path, encoding="utf-8", xml_declaration=True)
-
-
-def _xml_text(text: str) -> str:
-    """XML has no way to hold a control character."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)

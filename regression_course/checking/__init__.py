@@ -1,0 +1,1 @@
+"""`course check`: a student's own view of their points."""

@@ -1,0 +1,52 @@
+"""What the text of a cell says about it. Editors lose metadata, so all is found by content."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+MARKING = re.compile(r"^#+ *MARKING[ \r]*$", re.MULTILINE)
+STATES_EXERCISE = re.compile(
+    r"^[^#\"'\n]*(\b(Exercise|PersonalData)\(|\.mistake\(|\.also_right\b)"
+    r"|^ *#+ *(MARKING\b|(?i:marking)[:. \r]*$)",
+    re.MULTILINE,
+)
+SOLUTION = re.compile(
+    r"^(?P<indent>[ \t]*)#+ *BEGIN SOLUTION[ \t\r]*$(?P<answer>.*?)"
+    r"^[ \t]*#+ *END SOLUTION[ \t\r]*$",
+    re.MULTILINE | re.DOTALL | re.IGNORECASE,
+)
+ANY_MARKER = re.compile(r"(BEGIN|END)[ _-]*SOLUTION", re.IGNORECASE)
+NAMED_EXERCISE = re.compile(r"""\b(?:check|Exercise)\(\s*(?:name=)?["'](\w+)["']""")
+STUDENT_ID = re.compile(r"""^student_id\s*=\s*(["']?)([^"'#;\n]*)\1[^#;\n]*""", re.MULTILINE)
+WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
+
+
+def is_marking(cell: NotebookNode) -> bool:
+    """Whether students must not get this cell. A missing or mistyped heading is no leak."""
+    if MARKING.search(cell.source):
+        return True
+    return cell.cell_type == "code" and bool(STATES_EXERCISE.search(cell.source))
+
+
+def code_of(notebook: NotebookNode) -> str:
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+
+
+def exercise_names(notebook: NotebookNode) -> list[str]:
+    """The exercises that a notebook states or checks, in order."""
+    return list(dict.fromkeys(NAMED_EXERCISE.findall(code_of(notebook))))
+
+
+def student_id(code: str) -> str | None:
+    """The ID that picks the personal data file, if the code sets one."""
+    found = STUDENT_ID.findall(code)
+    return found[-1][1].strip() if found else None
+
+
+def with_student_id(source: str, identity: str) -> str:
+    """A cell's source, set to read the data file of another student."""
+    return STUDENT_ID.sub(lambda _: f"student_id = {identity!r}", source)

@@ -1,0 +1,53 @@
+"""This package and the blank lessons, as files to put in a handout."""
+
+import json
+from importlib import metadata
+from pathlib import Path
+
+import helpers
+from helpers.exercises import personal
+from helpers.exercises.stored import CHECKS_FOLDER
+from helpers.locations import DATASETS, NOTEBOOKS
+from regression_course import lessons
+from regression_course.files import Files, read_files
+
+
+def package() -> Files:
+    """This package as installed, ready for pip, so that nobody needs the repository."""
+    about = metadata.metadata("regression-course")
+    needs = [line for line in about.get_all("Requires-Dist", []) if "extra ==" not in line]
+    project = f"""\
+[project]
+name = "regression-course"
+version = "{about["Version"]}"
+license = "MIT"
+requires-python = "{about["Requires-Python"]}"
+dependencies = {json.dumps(needs, indent=4)}
+scripts = {{ course = "regression_course.cli:app" }}
+
+[build-system]
+requires = ["hatchling>=1.27"]
+build-backend = "hatchling.build"
+
+[tool.hatch.build.targets.wheel]
+packages = ["helpers", "regression_course"]
+"""
+    installed = metadata.files("regression-course") or []
+    files = {file.name: file.read_binary() for file in installed if file.name == "LICENSE"}
+    files["pyproject.toml"] = project.encode()
+    files |= read_files(Path(helpers.__file__).parent, "helpers/")
+    files |= read_files(Path(__file__).parents[1], "regression_course/")
+    files |= read_files(DATASETS, "helpers/datasets/")
+    files |= _public_lessons()
+    return {f"course-package/{name}": content for name, content in files.items()}
+
+
+def _public_lessons() -> Files:
+    """The blank lessons. One that somebody has worked in stays out, as it may hold answers."""
+    files: Files = {}
+    for folder in (CHECKS_FOLDER, personal.DATA_FOLDER):
+        files |= read_files(NOTEBOOKS / folder, f"helpers/notebooks/{folder}/")
+    for path in NOTEBOOKS.glob("*.ipynb"):
+        if not lessons.is_edited(lessons.read_notebook(path)):
+            files[f"helpers/notebooks/{path.name}"] = path.read_bytes()
+    return files
