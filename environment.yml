@@ -12,10 +12,12 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.3
   - lazy-loader>=0.4
+  - markdown-it-py>=3
   - matplotlib-base>=3.10
   - msgspec>=0.19
   - nbclient>=0.10
   - nbformat>=5.10
+  - nh3>=0.3
   - numpy>=2.2
   - pandas>=2.2
   - pillow>=11
@@ -24,6 +26,7 @@ dependencies:
   - rich>=13.9
   - scipy>=1.15
   - threadpoolctl>=3.5
+  - tornado>=6.5
   - tqdm>=4.66
   - typer>=0.15
   # For the tests and the site
@@ -51,5 +54,6 @@ dependencies:
       - py-landlock>=0.1.1; sys_platform == 'linux'
       - pyseccomp>=0.1.2; sys_platform == 'linux'
       - clevercsv>=0.8.5
+      - math-core>=0.9
       - python-calamine>=0.12
       - -e .

@@ -57,7 +57,7 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Built
 
     keys = [Key.from_json(key) for key in report["keys"]]
     stated, checked = {key.name for key in keys}, set(lessons.exercise_names(student))
-    faults = [*report["faults"], *faults_in_questions(student)]
+    faults = [*report["faults"], *faults_in_questions(source)]
     faults += [f"{name}: no marking cell states it." for name in sorted(checked - stated)]
     faults += [f'{name}: add a cell check("{name}", {name}).' for name in sorted(stated - checked)]
     faults += [

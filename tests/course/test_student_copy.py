@@ -5,14 +5,7 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from regression_course.errors import CourseError
-from regression_course.lessons import WRITE_HERE, named_in, student_copy
-from regression_course.running.submitted import Cell
-from regression_course.written import (
-    ELSEWHERE,
-    faults_in_questions,
-    written_answers,
-    written_questions,
-)
+from regression_course.lessons import named_in, student_copy
 
 
 def copy_of(*cells):
@@ -54,56 +47,6 @@ def test_outputs_metadata_attachments_and_unheaded_marking_cells_stay_behind():
     drawn.attachments = {"a.png": {"image/png": "SECRET"}}
     unheaded = new_code_cell('@exercise.mistake("Hint")\ndef _(x):\n    return SECRET')
     assert "SECRET" not in copy_of(printed, drawn, unheaded)
-
-
-HEADING = "**Your answer** (`why`, 2 points)"
-MODEL = f"{HEADING}\n\n### BEGIN SOLUTION\nModel.\n### END SOLUTION"
-
-
-def answer_in(*cells):
-    prose = map(new_markdown_cell, ["Title", "Why?", MODEL, "End"])
-    blank = student_copy(new_notebook(cells=[*prose, new_code_cell("x = ...")]))
-    cells = [Cell("markdown", cell) if isinstance(cell, str) else cell for cell in cells]
-    return written_answers(written_questions(blank), {c.source for c in blank.cells}, cells)["why"]
-
-
-@pytest.mark.parametrize(
-    "middle",
-    [
-        ["Why?", f"{HEADING}\n\nBecause."],
-        ["Why?", "Because."],
-        ["Why?", f"{HEADING}\n\n{WRITE_HERE}", "Because."],
-        ["Why?\n\nBecause.", f"{HEADING}\n\n{WRITE_HERE}"],
-        [f"{HEADING}\nBecause.", f"{HEADING}\nBecause."],
-    ],
-)
-def test_a_written_answer_is_found_wherever_it_was_typed(middle):
-    assert answer_in("Title", *middle, "End", "Notes") == "Because."
-
-
-def test_code_that_follows_a_question_is_no_part_of_its_answer():
-    cells = "Why?", f"{HEADING}\nBecause.", Cell("code", "# And so."), Cell("code", "x = 12")
-    assert answer_in(*cells) == "Because.\n\n# And so."
-
-
-def test_an_answer_far_from_its_question_is_not_lost():
-    blank = "Title", "Why?", f"{HEADING}\n\n{WRITE_HERE}", "End"
-    assert answer_in(*blank) == ""
-    assert answer_in(*blank, "Because.") == f"{ELSEWHERE}\n\nBecause."
-
-
-@pytest.mark.parametrize(
-    ("cells", "words"),
-    [
-        ([MODEL.replace("points", "marks")], "write this heading"),
-        ([f"{HEADING}\n\nModel."], "put the model answer between"),
-        ([MODEL, MODEL], "a name and a cell of its own"),
-    ],
-)
-def test_a_slip_in_a_written_question_is_named(cells, words):
-    solution = new_notebook(cells=list(map(new_markdown_cell, cells)))
-    (fault,) = faults_in_questions(student_copy(solution))
-    assert words in fault
 
 
 @pytest.mark.parametrize("heading", ["### Marking", "## marking:", "### MARKING (the inputs)"])

@@ -1,0 +1,1 @@
+"""`course mark`: the gradebook in a browser. Nothing here runs a student's code."""
