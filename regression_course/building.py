@@ -162,11 +162,16 @@ def _same_keys(stored: list[Key], fresh: list[Key]) -> bool:
     for old, new in zip(stored, fresh, strict=True):
         if not _alike(_without_results(old), _without_results(new)):
             return False
-        for was, now in zip(old.cases, new.cases, strict=True):
-            results = [was.expected, *was.mistaken], [now.expected, *now.mistaken]
-            if not agreement(new, *results).all():
+        for was, now in zip(_results(old), _results(new), strict=True):
+            if not agreement(new, was, now).all():
                 return False
     return True
+
+
+def _results(key: Key) -> list[list[Plain]]:
+    """What the answer gives in each case, and then what each mistake gives."""
+    by_case = [[case.expected, *case.mistaken] for case in key.cases]
+    return [list(results) for results in zip(*by_case, strict=True)]
 
 
 def _without_results(key: Key) -> Plain:

@@ -12,7 +12,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
     - ``{"blank": True}``
     - ``{"results": [one per case]}``
     - ``{"forbidden": "numpy.polyfit"}``
-    - ``{"error": "ZeroDivisionError: …", "case": 0}``
+    - ``{"error": "ZeroDivisionError: …", "case": 1, "before": [one per earlier case]}``
     """
     if answer is ... or (isinstance(answer, list | tuple) and any(a is ... for a in answer)):
         return {"blank": True}
@@ -32,7 +32,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
         except (Exception, SystemExit) as error:
             if type(error) is NotImplementedError and not error.args:
                 return {"blank": True}
-            return {"error": f"{type(error).__name__}: {error}", "case": case}
+            return {"error": f"{type(error).__name__}: {error}", "case": case, "before": results}
         if called:
             return {"forbidden": called[0]}
     return {"results": results}

@@ -1,16 +1,19 @@
 """State an exercise, in a marking cell of a solution notebook."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from math import ceil
 from typing import Any, Literal
 
 import numpy as np
 
 from helpers.exercises.attempts import attempt
-from helpers.exercises.keys import Case, Key
+from helpers.exercises.keys import DEFAULT_RTOL, Case, Key
 from helpers.exercises.plain import Plain, pack_input
 
 Sign = Literal["rows", "columns"]
+Span = Mapping[str, Sequence[Any]] | Sequence[Mapping[str, Any]]
 
 #: The exercises that marking cells have stated in this process, by name.
 DEFINED: dict[str, "Exercise"] = {}
@@ -28,16 +31,19 @@ class Exercise:
     points : float
     inputs : function
         Takes a NumPy random generator, and returns a dict of the answer's arguments, in order.
+    span : dict of lists, optional
+        Settings that `inputs` takes by name, such as ``{"sign": [1, -1], "n": [5, 8]}``. Each
+        combination gets a case, in practice and in grading. Or give a list of the combinations.
     parts : list of str, optional
         Names for the things that the answer returns. Each earns an equal share of the points.
     any_sign : "rows" or "columns", or a dict of these by part, optional
         Accept either sign for each row or column, as for eigenvectors.
     rtol, atol : float
-        The relative and the absolute tolerance.
+        The relative and the absolute tolerance. A result near zero is judged on its usual size.
     forbid : list of str
         Dotted names of routines that the answer may not call, such as "numpy.polyfit".
     cases : int
-        How many sets of inputs to draw.
+        The least number of sets of inputs to draw.
     personal : bool
         The answer depends on the student's own data file; see `PersonalData`.
     """
@@ -48,10 +54,11 @@ class Exercise:
         answer: Any,
         *,
         points: float = 0,
-        inputs: Callable[[np.random.Generator], Mapping[str, Any]] | None = None,
+        inputs: Callable[..., Mapping[str, Any]] | None = None,
+        span: Span | None = None,
         parts: Sequence[str] = (),
         any_sign: Sign | Mapping[str, Sign] | None = None,
-        rtol: float = 1e-6,
+        rtol: float = DEFAULT_RTOL,
         atol: float = 0.0,
         forbid: Sequence[str] = (),
         cases: int = 4,
@@ -59,6 +66,8 @@ class Exercise:
     ) -> None:
         if callable(answer) != (inputs is not None):
             raise ValueError(f"{name}: give inputs= if, and only if, the answer is a function.")
+        if span is not None and inputs is None:
+            raise ValueError(f"{name}: span= holds the settings of inputs=, so it needs that too.")
         if points and inputs is None and not personal:
             raise ValueError(f"{name}: a fixed value can be copied, so it cannot carry points.")
         if points < 0 or cases < 2:
@@ -75,6 +84,7 @@ class Exercise:
         self.name, self.answer, self.points, self.inputs = name, answer, points, inputs
         self.parts, self.rtol, self.atol = list(parts), rtol, atol
         self.forbid, self.cases, self.personal = list(forbid), cases, personal
+        self.settings = _combinations(name, span)
         self.mistakes: list[tuple[str, Any]] = []
         self.alternatives: list[Any] = []
         DEFINED[name] = self
@@ -91,8 +101,14 @@ class Exercise:
         self.alternatives.append(answer)
 
     def key(self, seed: int | None = None) -> Key:
-        """Draw inputs and work out the results. With no seed, these are the practice cases."""
-        drawn = self._draw(seed)
+        """Draw inputs and work out the results. With no seed, these are the practice cases.
+
+        A seed adds as many fresh cases. The practice cases stay, so that no seed can be lucky
+        for an answer that fails them.
+        """
+        drawn = self._draw(None)
+        if seed is not None and self.inputs is not None:
+            drawn += self._draw(seed)
         question = {
             "name": self.name,
             "is_function": self.inputs is not None,
@@ -101,7 +117,10 @@ class Exercise:
         }
         expected = self._results(question, self.answer, "the answer")
         mistaken = [
-            self._results(question, wrong, f"the mistake {hint!r}") for hint, wrong in self.mistakes
+            self._results(question, wrong, f"the mistake {hint!r}")
+            if seed is None
+            else _results_or_none(question, wrong)
+            for hint, wrong in self.mistakes
         ]
         return Key(
             name=self.name,
@@ -126,7 +145,8 @@ class Exercise:
         # No grading seed gives the practice cases, and no exercise's draws depend on another's.
         stream = [0, 0] if seed is None else [1, seed]
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), *stream])
-        drawn = [self.inputs(rng) for _ in range(self.cases)]
+        rounds = ceil(self.cases / len(self.settings))
+        drawn = [self.inputs(rng, **settings) for settings in self.settings * rounds]
         if not isinstance(drawn[0], Mapping):
             raise TypeError(f'{self.name}: inputs must return a dict, such as {{"x": x, "y": y}}.')
         return [{name: pack_input(value) for name, value in case.items()} for case in drawn]
@@ -136,6 +156,24 @@ class Exercise:
         if "results" not in outcome:
             raise ValueError(f"{self.name}: {role} gave no result. {outcome.get('error', '')}")
         return outcome["results"]
+
+
+def _combinations(name: str, span: Span | None) -> list[Mapping[str, Any]]:
+    if span is None:
+        return [{}]
+    if isinstance(span, Mapping):
+        if any(isinstance(v, str) or not isinstance(v, Iterable) for v in span.values()):
+            raise ValueError(f'{name}: give each setting in span= a list, as in {{"n": [5, 8]}}.')
+        span = [dict(zip(span, values, strict=True)) for values in product(*span.values())]
+    if not span or not all(isinstance(settings, Mapping) for settings in span):
+        raise ValueError(f"{name}: span= is a dict of lists or a list of dicts, and none is empty.")
+    return list(span)
+
+
+def _results_or_none(question: dict[str, Plain], wrong: Any) -> list[Plain]:
+    """A wrong answer may raise on fresh inputs, and that must not stop the grading."""
+    outcomes = (attempt({**question, "inputs": [case]}, wrong) for case in question["inputs"])
+    return [outcome.get("results", [None])[0] for outcome in outcomes]
 
 
 def defined_keys(seed: int | None = None) -> list[Key]:

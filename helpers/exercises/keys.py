@@ -8,7 +8,9 @@ from pathlib import Path
 
 from helpers.exercises.plain import Plain
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+DEFAULT_RTOL = 1e-4  # SciPy's optimisers reach this with their default settings
+FORMAT_1_DEFAULT_RTOL = 1e-6
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,18 @@ def keys_as_text(keys: Iterable[Key]) -> str:
     return f'{{"format": {FORMAT_VERSION}, "exercises": [\n{lines}\n]}}\n'
 
 
+def _updated(data: dict[str, Plain], stored_format: int) -> dict[str, Plain]:
+    """An old check gets the default tolerance that grading now gives the same exercise."""
+    if stored_format == 1 and data["rtol"] == FORMAT_1_DEFAULT_RTOL:
+        return {**data, "rtol": DEFAULT_RTOL}
+    return data
+
+
 def read_keys(path: Path) -> list[Key]:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] <= FORMAT_VERSION:
-            return [Key.from_json(data) for data in stored["exercises"]]
+            return [Key.from_json(_updated(data, stored["format"])) for data in stored["exercises"]]
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is damaged. Replace it with a fresh copy.") from error
     raise ValueError(f"{path} comes from a newer regression-course. Upgrade to read it.")

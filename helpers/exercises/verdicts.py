@@ -1,17 +1,19 @@
 """Judge an attempt against the key, and say what happened in words that help."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from helpers.exercises.comparison import agreement, split_parts
+from helpers.exercises.comparison import Difference, WrongNumber, agreement, differences
+from helpers.exercises.forms import WrongFormError, split_parts
 from helpers.exercises.keys import Case, Key
-from helpers.exercises.plain import Plain, as_numbers, show, unpack_input
+from helpers.exercises.plain import Plain, show, unpack_input
 
 Status = Literal["not attempted", "right", "known mistake", "wrong", "forbidden", "error"]
 MARKS = {"not attempted": "○", "right": "✓"}
+UNREADABLE = "the result could not be read."
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Verdict:
 
 def judge(key: Key, attempt: Plain) -> Verdict:
     """Compare what `attempts.attempt` returned with the key. The attempt may be anything."""
+    try:
+        return _judge(key, attempt)
+    except RecursionError:
+        return Verdict(key.name, "error", 0, UNREADABLE)
+
+
+def _judge(key: Key, attempt: Plain) -> Verdict:
     match attempt:
         case {"blank": True}:
             return Verdict(key.name, "not attempted", 0, "not attempted yet.")
@@ -40,19 +49,26 @@ def judge(key: Key, attempt: Plain) -> Verdict:
             lines = [f"your answer raised {error[:500]}", *_inputs(key.cases[case])]
             if "bitwise_xor" in error or "for ^" in error:
                 lines.insert(1, "In Python a power is written x**2, not x^2.")
+            lines += _hint_before_error(key, attempt.get("before"), case)
             return Verdict(key.name, "error", 0, "\n".join(lines))
         case {"error": str(error)}:
             return Verdict(key.name, "error", 0, error[:500])
         case {"results": list(results)} if len(results) == len(key.cases):
-            try:
-                return _judge_results(key, results)
-            except RecursionError:
-                pass
-    return Verdict(key.name, "error", 0, "the result could not be read.")
+            return _judge_results(key, results)
+    return Verdict(key.name, "error", 0, UNREADABLE)
+
+
+def _hint_before_error(key: Key, results: Plain, case: int) -> list[str]:
+    """A typical mistake may give wrong results at first, and raise only at an edge."""
+    if not (case and isinstance(results, list) and len(results) == case):
+        return []
+    mistake = _judge_results(replace(key, cases=key.cases[:case]), results).mistake
+    return [] if mistake is None else [key.hints[mistake]]
 
 
 def _judge_results(key: Key, results: list[Plain]) -> Verdict:
-    agrees = agreement(key, results, [case.expected for case in key.cases])
+    found = differences(key, results, [case.expected for case in key.cases])
+    agrees = np.array([[difference is None for difference in part] for part in found]).T
     if agrees.all():
         message = f"all {len(results)} cases right." if key.is_function else "right."
         return Verdict(key.name, "right", key.points, message)
@@ -74,12 +90,12 @@ def _judge_results(key: Key, results: list[Plain]) -> Verdict:
 
     first = int(np.argmin(cases_right))
     case, result = key.cases[first], results[first]
-    lines += _wrong_form(key, result, case.expected)
+    by_part = dict(zip(key.parts or ["the result"], (part[first] for part in found), strict=True))
+    lines += _wrong_form(key, result, case.expected, by_part)
     if key.is_function and result is not None and results.count(result) == len(results):
         lines.append("Your result is the same for every input. Does it use the arguments?")
     if key.is_function:  # a fixed value is never shown, since it could just be copied
-        lines += _inputs(case)
-        lines += [f"Yours:    {_result(key, result)}", f"Expected: {_result(key, case.expected)}"]
+        lines += [*_inputs(case), *_side_by_side(key, result, case.expected, by_part)]
     return Verdict(key.name, "wrong", points, "\n".join(lines))
 
 
@@ -92,35 +108,60 @@ def _known_mistake(key: Key, results: list[Plain]) -> int | None:
         matches = agreement(key, results, mistaken).all(axis=0)
         if matches.all():
             return index
-        spoilt = ~agreement(key, mistaken, expected).all(axis=0)
-        if partly is None and spoilt.any() and np.all(matches | ~spoilt):
-            partly = index
+        if partly is None and matches.any():
+            spoilt = ~agreement(key, mistaken, expected).all(axis=0)
+            if spoilt.any() and np.all(matches | ~spoilt):
+                partly = index
     return partly
 
 
-def _wrong_form(key: Key, result: Plain, expected: Plain) -> list[str]:
+def _wrong_form(
+    key: Key, result: Plain, expected: Plain, by_part: dict[str, Difference]
+) -> list[str]:
     if result is None:
         return ["The result is None. Does the function end with `return`?"]
-    given, wanted = split_parts(key, result), split_parts(key, expected) or []
+    given = split_parts(key.parts, result)
     if given is None:
         return [f"Give {len(key.parts)} things, in this order: {', '.join(key.parts)}."]
     if len(key.parts) > 1 and agreement(key, [given[::-1]], [expected]).all():
         return [f"The right things, in the wrong order. Give: {', '.join(key.parts)}."]
-    lines = []
-    for part, yours, right in zip(key.parts or ["the result"], given, wanted, strict=True):
-        a, b = as_numbers(yours), as_numbers(right)
-        if b is not None and (a is None or a.shape != b.shape):
-            form = f"an array of shape {b.shape}" if b.ndim else "one number"
-            lines.append(f"Check the form: {part} should be {form}.")
+    return [
+        f"Check the form: {part} should {difference}."
+        for part, difference in by_part.items()
+        if isinstance(difference, WrongFormError) and difference.args
+    ]
+
+
+def _side_by_side(
+    key: Key, result: Plain, expected: Plain, by_part: dict[str, Difference]
+) -> list[str]:
+    """Both results, with enough digits to see where they differ."""
+    wrong = {part: found for part, found in by_part.items() if isinstance(found, WrongNumber)}
+    digits = max(map(_digits_to_tell_apart, wrong.values()), default=6)
+    lines = [
+        f"Yours:    {_result(key, result, digits)}",
+        f"Expected: {_result(key, expected, digits)}",
+    ]
+    for part, number in wrong.items():
+        if any(number.place):  # it is easy to miss there, and a long array is shown only in part
+            yours, right = show(number.given, digits), show(number.expected, digits)
+            place = list(number.place)
+            lines.append(f"In {part}, the first difference is at {place}: {yours}, not {right}.")
     return lines
+
+
+def _digits_to_tell_apart(number: WrongNumber) -> int:
+    enough = (n for n in range(5, 17) if show(number.given, n) != show(number.expected, n))
+    return next(enough, 16) + 1
 
 
 def _inputs(case: Case) -> list[str]:
     return [f"With {name} = {show(unpack_input(value))}" for name, value in case.inputs.items()]
 
 
-def _result(key: Key, result: Plain) -> str:
-    parts = split_parts(key, result)
+def _result(key: Key, result: Plain, digits: int) -> str:
+    parts = split_parts(key.parts, result)
     if not key.parts or parts is None:
-        return show(result)
-    return ", ".join(f"{name} = {show(part)}" for name, part in zip(key.parts, parts, strict=True))
+        return show(result, digits)
+    named = zip(key.parts, parts, strict=True)
+    return ", ".join(f"{name} = {show(part, digits)}" for name, part in named)
