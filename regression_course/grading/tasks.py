@@ -1,8 +1,8 @@
 """Grade one submission. The same function runs in a thread here and on a cluster's workers."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
@@ -37,6 +37,8 @@ class Task:
     cells: list[Cell]
     student_id: str | None  # None where neither notebook nor roster names a released file
     personal_files: Mapping[str, bytes]
+    versions: Mapping[str, str] = field(default_factory=dict)  # as the notebook records them
+    companions: Sequence[Assignment] = ()  # the other lessons in the same notebook
 
 
 class ShownCell(msgspec.Struct):
@@ -53,6 +55,7 @@ class Record(msgspec.Struct):
     verdicts: list[Verdict]
     cells: list[ShownCell]
     confined: bool
+    flags: dict[str, str] = {}  # each status that the lecturer should see, with its explanation
 
 
 def digest(*things: object) -> str:

@@ -28,26 +28,58 @@ class _StoredCell(msgspec.Struct):
 
 class _StoredNotebook(msgspec.Struct):
     cells: list[_StoredCell]
+    metadata: msgspec.Raw = msgspec.Raw(b"{}")
+
+
+class Origin(msgspec.Struct):
+    """What a student copy records of how it was built. An editor may have dropped it."""
+
+    exercises: dict[str, str] = {}  # the version of each
+    cells: list[str] = []  # a digest of each
+    files: list[str] | None = None  # the data that came with it
+
+
+class _StoredMetadata(msgspec.Struct):
+    course: Origin
+
+
+class Submitted(msgspec.Struct):
+    cells: list[Cell]
+    origin: Origin
 
 
 def read_cells(content: bytes) -> list[Cell]:
-    """Only the cells' text is decoded, so outputs cost no memory and metadata cannot matter."""
+    return read_submitted(content).cells
+
+
+def read_submitted(content: bytes) -> Submitted:
+    """Outputs are not decoded, so they cost no memory."""
     if len(content) > MAX_NOTEBOOK:
         raise CourseError(f"It is larger than {MAX_NOTEBOOK // MEGABYTE} MB.")
     try:
         if (encoding := json.detect_encoding(content)) != "utf-8":
             content = content.decode(encoding).encode()
-        stored = msgspec.json.decode(content, type=_StoredNotebook).cells
+        notebook = msgspec.json.decode(content, type=_StoredNotebook)
+        stored = notebook.cells
         if len(stored) > MAX_CELLS or sum(len(cell.source) for cell in stored) > MAX_SOURCE:
             raise CourseError(
                 f"It has more than {MAX_CELLS} cells, or {MAX_SOURCE // MEGABYTE} MB in them."
             )
-        return [
+        cells = [
             Cell(cell.cell_type, _text(msgspec.json.decode(cell.source, type=str | list[str])))
             for cell in stored
         ]
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise CourseError(f"It is damaged, or not a notebook: {error}.") from error
+    return Submitted(cells, _origin(notebook.metadata))
+
+
+def _origin(metadata: msgspec.Raw) -> Origin:
+    try:
+        origin = msgspec.json.decode(metadata, type=_StoredMetadata).course
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return Origin()
+    return origin if len(msgspec.json.encode(origin)) < MEGABYTE else Origin()
 
 
 def _text(lines: str | list[str]) -> str:
@@ -62,19 +94,28 @@ def runnable(cells: Sequence[Cell]) -> list[str]:
     ]
 
 
-def recognise(cells: Sequence[Cell], signs: Mapping[str, Collection[str]]) -> str | None:
-    """The one lesson that has most in common with the cells.
+def recognise_all(cells: Sequence[Cell], signs: Mapping[str, Collection[str]]) -> list[str]:
+    """The lessons that the cells hold, starting with the one that has most in common with them.
 
     A lesson's `signs` are the names of its exercises and, if known, the text of its cells.
     """
     code = "\n".join(runnable(cells))
-    names = {*NAMED_EXERCISE.findall(code), *_DEFINITION.findall(code)}
+    checked, defined = set(NAMED_EXERCISE.findall(code)), set(_DEFINITION.findall(code))
     texts = {cell.source.strip() for cell in cells}
-    # One exercise is evidence enough; one cell, such as the usual imports, is not.
-    evidence = {
-        lesson: 3 * len(names.intersection(known)) + len(texts.intersection(known))
-        for lesson, known in signs.items()
-    }
-    most = max(evidence.values(), default=0)
-    best = [lesson for lesson in evidence if evidence[lesson] == most]
-    return best[0] if most >= 3 and len(best) == 1 else None
+    lessons: list[str] = []
+    while True:
+        shared = {name: (checked | defined | texts) & set(known) for name, known in signs.items()}
+        # One exercise is evidence enough; one cell, such as the usual imports, is not.
+        evidence = {name: len(found) + 2 * len(found - texts) for name, found in shared.items()}
+        if lessons:  # a function that was copied from another lesson is only a tool
+            evidence = {name: n for name, n in evidence.items() if checked & shared[name] or n > 5}
+        most = max(evidence.values(), default=0)
+        best = [name for name in evidence if evidence[name] == most]
+        if most < 3 or any(shared[name] == shared[best[0]] for name in best[1:]):
+            return lessons
+        lessons.append(best[0])
+        checked, defined, texts = (found - shared[best[0]] for found in (checked, defined, texts))
+
+
+def recognise(cells: Sequence[Cell], signs: Mapping[str, Collection[str]]) -> str | None:
+    return next(iter(recognise_all(cells, signs)), None)
