@@ -19,8 +19,9 @@ from regression_course.lessons import KERNEL
 CELL_SECONDS = 300
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 REPORT_CELL = """
-import json as _json, pathlib as _pathlib, helpers.exercises.proofs as _proofs
-_pathlib.Path({path!r}).write_text(_json.dumps(_proofs.{function}(globals(), *{arguments})))
+import json as _json, pathlib as _pathlib, pkgutil as _pkgutil
+_report = _pkgutil.resolve_name({function!r})
+_pathlib.Path({path!r}).write_text(_json.dumps(_report(globals(), *{arguments})))
 """
 
 
@@ -29,15 +30,16 @@ def run_in_kernel(
 ) -> tuple[NotebookNode, Plain]:
     """Run in a fresh folder that holds only `files`, as a student's would.
 
-    Returns the notebook with its outputs, and what `function` of `helpers.exercises.proofs` says
-    when it is called in the kernel afterwards.
+    Returns the notebook with its outputs, and what `function` says when it is called in the
+    kernel afterwards. It is named as ``module:function``, or by itself if it is one of the proofs.
     """
     notebook = copy.deepcopy(notebook)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         write_files(Path(folder), files)
         report = Path(folder, "report.json")
         unpacked = f"_json.loads({json.dumps(arguments)!r})"
-        source = REPORT_CELL.format(path=str(report), function=function, arguments=unpacked)
+        dotted = function if ":" in function else f"helpers.exercises.proofs:{function}"
+        source = REPORT_CELL.format(path=str(report), function=dotted, arguments=unpacked)
         notebook.cells.append(nbformat.v4.new_code_cell(source))
         started: list[int] = []
         client = NotebookClient(

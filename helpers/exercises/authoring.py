@@ -87,6 +87,7 @@ class Exercise:
         self.settings = _combinations(name, span)
         self.mistakes: list[tuple[str, Any]] = []
         self.alternatives: list[Any] = []
+        self.assumptions: list[Callable[..., Any]] = []
         DEFINED[name] = self
 
     def mistake(self, hint: str, value: Any = ...) -> Any:
@@ -99,6 +100,13 @@ class Exercise:
     def also_right(self, answer: Any) -> None:
         """Add a right answer written another way, which `course build` proves to pass."""
         self.alternatives.append(answer)
+
+    def assume(self, *conditions: Callable[..., Any]) -> None:
+        """Say what always holds for the inputs, as in ``assume(lambda y_err: y_err > 0)``.
+
+        `course build` then asks for no case in which it is false.
+        """
+        self.assumptions += conditions
 
     def key(self, seed: int | None = None) -> Key:
         """Draw inputs and work out the results. With no seed, these are the practice cases.
