@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import msgspec
 
+from regression_course.gradebook.work import Answer
 from regression_course.lessons import WRITE_HERE
 from regression_course.running.planning import cells_to_run
 from regression_course.running.submitted import Cell, runnable
@@ -20,23 +21,6 @@ _PICTURE = re.compile(
     r"data:image/[\w+.-]+;base64,[\w+/=]+"  # Colab keeps a pasted picture in the text itself
     r"|(?<=[(<\"'])attachment:(?:[^()>\"'\n]|\([^()\n]*\))+"
 )
-
-
-class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
-    text: str = ""  # Markdown, with each code cell in a fence
-    attachments: dict[str, str] = {}  # each pasted picture's data URI, by its name in the text
-    figures: list[bytes] = []
-    printed: str = ""
-    code_digest: str = ""  # of the code that the figures and the printed text depend on
-
-    @property
-    def blank(self) -> bool:
-        return not self.text
-
-    @property
-    def fingerprint(self) -> str:
-        """Changes with the answer. It ignores pixels, which a new Matplotlib would change."""
-        return _digest(self.text + self.code_digest)
 
 
 class CellOutput(Protocol):
