@@ -1,0 +1,72 @@
+"""Newton's method with step halving: the one loop behind every fit that has no closed form."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array
+
+#: A Newton step, and its decrement: the fall in the cost if the cost were exactly quadratic.
+Step = tuple[Array, float]
+#: Gives the cost at some parameters, and a function that works out the step from there.
+Evaluate = Callable[[Array], tuple[float, Callable[[], Step]]]
+Bounds = tuple[Array, Array]
+
+
+class Minimum(NamedTuple):
+    params: Array
+    cost: float
+    decrement: float  # of the step that is left: small if the search has converged
+
+
+def minimise(evaluate: Evaluate, start: Array, tolerance: float, max_steps: int = 100) -> Minimum:
+    """Step downhill until the decrement is within the tolerance, or no step helps."""
+    params, (cost, find_step) = start, evaluate(start)
+    if not math.isfinite(cost):
+        return Minimum(start, math.inf, math.inf)
+    step, decrement = find_step()
+    for _ in range(max_steps):
+        if decrement <= tolerance:
+            return Minimum(params + step, cost, decrement)
+        for halvings in range(30):
+            share = 0.5**halvings
+            new_cost, find_step = evaluate(params + share * step)
+            if new_cost <= cost - share * decrement / 4 < cost:
+                next_step = find_step()
+                break
+            # Rounding hides a very small fall, but the next step still shows the progress.
+            hidden = halvings < 3 and abs(new_cost - cost) <= 1e-10 * abs(cost)
+            if hidden and (next_step := find_step())[1] < decrement:
+                break
+        else:
+            break
+        params, cost, (step, decrement) = params + share * step, new_cost, next_step
+    return Minimum(params, cost, decrement)
+
+
+def gauss_newton_step(
+    jacobian: Array, residuals: Array, params: Array, bounds: Bounds | None = None
+) -> Step:
+    """Solve jacobian @ step ≈ residuals by least squares, with params + step within the bounds."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", jacobian, jacobian))
+    if not math.isfinite(lengths.sum()):
+        return np.zeros_like(params), math.inf
+    lengths[lengths == 0] = 1
+    scaled = jacobian / lengths  # so that the parameters' units do not matter
+    step = np.linalg.lstsq(scaled, residuals, 1e-13)[0]
+    if bounds:
+        lowest, highest = ((limit - params) * lengths for limit in bounds)
+        if (step < lowest).any() or (step > highest).any():
+            from scipy.optimize import lsq_linear
+
+            step = lsq_linear(scaled, residuals, (lowest, highest), "bvls", tol=1e-14).x
+    change = scaled @ step
+    return step / lengths, float(change @ (2 * residuals - change))
+
+
+def compressed(jacobian: Array, residuals: Array) -> tuple[Array, Array]:
+    """A square system with the same least-squares steps, by QR."""
+    triangle = np.linalg.qr(np.vstack([jacobian.T, residuals]).T, mode="r")[: jacobian.shape[1]]
+    return triangle[:, :-1], triangle[:, -1]
