@@ -1,11 +1,6 @@
-"""Live text above a slider's panels.
-
-Matplotlib takes longer to set a line of new text than to draw the rest of a frame. Here each
-character is rendered once, and a line is put together from copies.
-"""
+"""Live text above a slider's panels. Pillow sets it, since Matplotlib is slow at new text."""
 
 import re
-from functools import cache
 
 import numpy as np
 from matplotlib.font_manager import findfont
@@ -39,21 +34,8 @@ def write(pixels: memoryview, texts: list[str], spans: list[tuple[float, float]]
 
 
 def _set_line(line: str, size: int) -> np.ndarray:
-    """Grey levels of a line of text. Glyphs overlap, as an accent does its letter."""
-    glyphs = [_glyph(character, size) for character in line]
-    ink = np.full((_LINE, sum(advance for _, advance in glyphs) + 2 * size), 255, np.uint8)
-    left = 0
-    for glyph, advance in glyphs:
-        paper = ink[:, left : left + glyph.shape[1]]
-        np.minimum(paper, glyph, out=paper)
-        left += advance
-    return ink[:, size - 2 : left + size + 2]
-
-
-@cache
-def _glyph(character: str, size: int) -> tuple[np.ndarray, int]:
+    """Grey levels of a line of text."""
     font = ImageFont.truetype(findfont("DejaVu Sans"), size, layout_engine=ImageFont.Layout.BASIC)
-    advance = round(font.getlength(character))
-    tile = Image.new("L", (advance + 2 * size, _LINE), 255)
-    ImageDraw.Draw(tile).text((size, _SIZE), character, font=font, fill=0, anchor="ls")
-    return np.asarray(tile), advance
+    ink = Image.new("L", (round(font.getlength(line)) + 4, _LINE), 255)
+    ImageDraw.Draw(ink).text((2, _SIZE), line, font=font, fill=0, anchor="ls")
+    return np.asarray(ink)

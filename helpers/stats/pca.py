@@ -1,18 +1,19 @@
 """Principal components: the rotation that makes the covariance matrix diagonal, C = V D Vᵀ."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
+from ._numerics.arrays import Array
+from ._numerics.principal_axes import SMALLEST_TRUSTED, centred, centred_products, singular_axes
 from .display import ShownAsTable, Table
-from .inputs import Array
-from .singular import centred_copy, centred_products, from_products, singular_axes
-from .sums import BLOCK
 
 
-def pca(data: ArrayLike, *, standardize: bool = False) -> "PrincipalComponents":
+def pca(data: ArrayLike, *, standardize: bool = False) -> PrincipalComponents:
     """Find the perpendicular axes along which the data vary most.
 
     Parameters
@@ -33,24 +34,24 @@ def pca(data: ArrayLike, *, standardize: bool = False) -> "PrincipalComponents":
     if n < 2:
         raise ValueError("data needs at least 2 rows to have a variance.")
     names = _names(data, d)
-    if n > max(BLOCK, d) and not standardize:  # a second copy would take longer than all the rest
-        squared, mean = centred_products(table)
-        if found := from_products(squared):
-            return _result(found[0] ** 2 / (n - 1), found[1], mean, np.ones(d), names, table)
-    centred, mean = centred_copy(table)
-    scale = np.ones(d)
-    if standardize:
-        for column, name in zip(centred.T, names, strict=True):
-            if not column.any():
-                raise ValueError(f"Column {name} is constant, so it cannot be standardised.")
-        scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (n - 1))
-        centred /= scale
-    # C = XᵀX / (n - 1), so its eigenvectors are the singular axes of the centred data X.
-    values, axes = singular_axes(centred, centred=True)
-    return _result(values**2 / (n - 1), axes, mean, scale, names, table)
+
+    if n > d:
+        mean, XtX = centred_products(table)  # X is the table less its column means
+        C = XtX / (n - 1)
+        scale = _standard_deviations(C.diagonal(), names) if standardize else np.ones(d)
+        variances, axes = np.linalg.eigh(C / np.outer(scale, scale))  # smallest first, in columns
+        if variances[0] > SMALLEST_TRUSTED * variances[-1]:
+            return _result(variances[::-1], axes.T[::-1], mean, scale, names, table)
+
+    # Some variances are tiny or zero, and squaring X would lose their digits. The singular value
+    # decomposition X = U S Vᵀ finds the same axes V without squaring, since C = V S² Vᵀ / (n − 1).
+    mean, X = centred(table)
+    scale = _standard_deviations(X.var(axis=0, ddof=1), names) if standardize else np.ones(d)
+    singular_values, axes = singular_axes(X / scale)
+    return _result(singular_values**2 / (n - 1), axes, mean, scale, names, table)
 
 
-def pca_from_covariance(cov: ArrayLike, *, mean: ArrayLike | None = None) -> "PrincipalComponents":
+def pca_from_covariance(cov: ArrayLike, *, mean: ArrayLike | None = None) -> PrincipalComponents:
     """Find the principal components of a covariance (or correlation) matrix.
 
     Parameters
@@ -131,6 +132,13 @@ class PrincipalComponents(ShownAsTable):
 
 def _names(table: object, d: int) -> tuple[str, ...]:
     return inputs.column_names(table) or tuple([f"x{j}" for j in range(1, d + 1)])
+
+
+def _standard_deviations(variances: Array, names: tuple[str, ...]) -> Array:
+    if not variances.all():
+        constant = names[variances.argmin()]
+        raise ValueError(f"Column {constant} is constant, so it cannot be standardised.")
+    return np.sqrt(variances)
 
 
 def _result(

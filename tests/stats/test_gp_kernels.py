@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.gaussian_process import kernels as sk
 
-from helpers.stats.gp.arithmetic import gaps_between
+from helpers.stats._numerics.gp.covariance import gaps_between
 from helpers.stats.gp.kernels import RBF, Matern12, Matern32, Matern52, Periodic
 
 SEASON, SK_SEASON = Periodic(0.8, 2, period=1.3), 4 * sk.ExpSineSquared(0.8, 1.3)
@@ -33,10 +33,10 @@ def test_matrix_agrees_with_scikit_learn(ours, theirs, d):
 )
 def test_derivatives_agree_with_differences(kernel, d):
     x = np.random.default_rng(2).uniform(0, 4, (6, d))
-    values = np.array([value for _, value in kernel.parameters()])
+    values = np.array([h.value for h in kernel.hyperparameters()])
     derivatives = kernel.evaluate(gaps_between(x, x), derivatives=True)[1:]
     for step, derivative in zip(1e-6 * np.eye(len(values)), derivatives, strict=True):
-        up, down = (kernel.with_parameters(iter(values * np.exp(s)))(x) for s in (step, -step))
+        up, down = (kernel.with_values(iter(values * np.exp(s)))(x) for s in (step, -step))
         np.testing.assert_allclose(derivative, (up - down) / 2e-6, atol=1e-6)
 
 

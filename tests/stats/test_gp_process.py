@@ -8,14 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.stats import multivariate_normal
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as sk
 
 from helpers import GaussianProcess, load
-from helpers.stats.gp import solvers
-from helpers.stats.gp.dense import Dense
 from helpers.stats.gp.kernels import RBF, Matern32, Matern52, Periodic
-from helpers.stats.gp.low_rank import LowRank
 
 X = np.array([1.0, 3, 5, 6, 7, 8])
 Y = X * np.sin(X)
@@ -147,7 +145,8 @@ def test_nearly_singular_problems_agree_with_high_precision(kernel, formula, x, 
         log_likelihood = float(-(chi2 + log_det + len(x) * mp.log(2 * mp.pi)) / 2)
     gp = GaussianProcess(kernel, x, y, y_err=y_err)
     assert_allclose(gp.predict(new).mean, mean, rtol=1e-6)
-    assert_allclose(gp.predict(new).sd, sd, rtol=1e-5, atol=1e-7 * (type(gp._solver) is Dense))
+    floats_suffice = len(x) > 40 or np.linalg.cond(kernel(x) + y_err**2 * np.eye(len(x))) < 1e11
+    assert_allclose(gp.predict(new).sd, sd, rtol=1e-5, atol=1e-7 * floats_suffice)
     assert gp.log_likelihood == pytest.approx(log_likelihood, rel=1e-6)
     assert np.isfinite(gp.sample(new, 2, rng=0)).all()
 
@@ -178,22 +177,16 @@ def test_the_origin_of_x_changes_nothing(offset):
     assert moved.predict(offset + 2.5).mean == plain.predict(2.5).mean
 
 
-def test_fast_path_agrees_with_dense_on_both_sides_of_the_flip():
+@pytest.mark.parametrize("length", np.geomspace(0.2, 1.2, 6))
+def test_many_points_agree_with_the_formulas_at_short_and_long_lengths(length):
     x, y, y_err = noisy(400)
-    new, chosen = np.linspace(-3, 13, 50)[:, None], []
-    for length in np.geomspace(0.2, 1.2, 16):
-        kernel = RBF(length, 1.5) + RBF(5, 2)
-        fast, plain = solvers.factorise(kernel, x, y_err**2), Dense(kernel, x, y_err**2)
-        chosen.append(type(fast))
-        assert fast.log_det == pytest.approx(plain.log_det, abs=1e-8)
-        for joint in (False, True):
-            for ours, right in zip(
-                *(s.condition(s.absorb(y), new, joint) for s in (fast, plain)), strict=True
-            ):
-                assert_allclose(ours, right, atol=1e-5)
-        for ours, right in zip(fast.derivatives(y), plain.derivatives(y), strict=True):
-            assert_allclose(ours, right, rtol=1e-6, atol=1e-6)
-    assert (chosen[0], chosen[-1]) == (Dense, LowRank)
+    kernel, new = RBF(length, 1.5) + RBF(5, 2), np.linspace(-3, 13, 50)
+    cov, k = kernel(x) + np.diag(y_err**2), kernel(x, new)
+    weights = np.linalg.solve(cov, k)
+    gp = GaussianProcess(kernel, x, y, y_err=y_err)
+    assert_allclose(gp.predict(new).mean, y @ weights, atol=1e-5)
+    assert_allclose(gp.predict(new).sd ** 2, kernel.variance - np.sum(weights * k, 0), atol=1e-5)
+    assert gp.log_likelihood == pytest.approx(multivariate_normal(cov=cov).logpdf(y), abs=1e-7)
 
 
 def test_a_smooth_process_on_100_000_points_takes_little_memory():

@@ -9,7 +9,6 @@ from sklearn.gaussian_process import kernels as sk
 
 from helpers import GaussianProcess, fit_gp, load
 from helpers.stats.gp.kernels import RBF, Matern12, Matern32, Matern52, Periodic
-from helpers.stats.gp.likelihood import Problem, Trial
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
@@ -43,19 +42,15 @@ def test_the_six_points():
 
 
 @pytest.mark.parametrize("n", [40, 300])
-@pytest.mark.parametrize("known", [False, True])
-def test_gradient_agrees_with_differences(n, known):
+@pytest.mark.parametrize("y_err", [None, 0.2])
+def test_no_small_change_to_a_tuned_kernel_raises_the_likelihood(n, y_err):
     x, y = noisy(n)
-    form = RBF() + RBF() * Periodic(period=1)
-    problem = Problem(
-        form, x, np.column_stack([y, np.ones(n)]), np.full(n, 0.04) if known else None
-    )
-    logs = np.log([3, 1, 20, 0.5, 2, 1, 6, 0.3][: 8 - known])
-    differences = [
-        (Trial(problem, logs + step).value - Trial(problem, logs - step).value) / 2e-5
-        for step in 1e-5 * np.eye(len(logs))
-    ]
-    assert_allclose(Trial(problem, logs).slopes()[0], differences, rtol=1e-5, atol=1e-5)
+    gp = fit_gp(x, y + x[:, 0], y_err=y_err, kernel=RBF() + RBF() * Periodic(period=6))
+    values = np.array([h.value for h in gp.kernel.hyperparameters()])
+    for step in np.vstack([np.eye(7), -np.eye(7)]):
+        kernel = gp.kernel.with_values(iter(values * 1.01**step))
+        moved = GaussianProcess(kernel, x, gp.y, y_err=gp.y_err, mean=gp.mean)
+        assert moved.log_likelihood < gp.log_likelihood + 1e-4
 
 
 @pytest.mark.parametrize(
@@ -222,8 +217,8 @@ def test_100_000_points():
 
 
 def test_detail_too_fine_for_so_many_points_is_refused_not_called_noise(monkeypatch):
-    monkeypatch.setattr("helpers.stats.gp.solvers.MAX_DENSE", 500)
-    monkeypatch.setattr("helpers.stats.gp.search.MAX_DENSE", 500)
+    monkeypatch.setattr("helpers.stats._numerics.gp.solvers.MAX_DENSE", 500)
+    monkeypatch.setattr("helpers.stats._numerics.gp.search.MAX_DENSE", 500)
     x, y = noisy(1000)
     with pytest.raises(ValueError, match="limit is 500 points"):
         fit_gp(x, y + 0.5 * np.sin(100 * x[:, 0]))

@@ -9,7 +9,6 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 from helpers import load, pca, pca_from_covariance
-from helpers.stats import singular
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -69,16 +68,12 @@ def test_agrees_with_scikit_learn(n, d, standardize):
 
 @pytest.mark.parametrize("shape", [(60, 4), (5, 12)])
 @pytest.mark.parametrize("side", [1.02, 0.98])
-def test_both_routes_agree_where_the_choice_flips(shape, side, monkeypatch):
-    left, _, right = np.linalg.svd(singular.centred_copy(cloud(*shape))[0], full_matrices=False)
-    values = np.array([1, 0.3, 0.1, (side * singular.SMALLEST_TRUSTED) ** 0.5])
-    data = left[:, :4] * values @ right[:4]
-    plain, calls = singular.by_decomposition, []
-    monkeypatch.setattr(singular, "by_decomposition", lambda m: calls.append(m) or plain(m))
-    result = pca(data)
-    assert bool(calls) == (side < 1)
-    assert_allclose(result.variances[:4], values**2 / (len(data) - 1), rtol=2e-9)
-    assert_allclose(abs(result.components[:4]), abs(plain(data)[1][:4]), atol=1e-9)
+def test_a_variance_of_a_millionth_keeps_its_digits(shape, side):
+    left, _, right = np.linalg.svd(cloud(*shape) - cloud(*shape).mean(axis=0), full_matrices=False)
+    values = np.array([1, 0.3, 0.1, (side * 1e-6) ** 0.5])
+    result = pca(left[:, :4] * values @ right[:4])
+    assert_allclose(result.variances[:4], values**2 / (shape[0] - 1), rtol=2e-9)
+    assert_allclose(abs(result.components[:4]), abs(right[:4]), atol=1e-9)
 
 
 @pytest.mark.parametrize(

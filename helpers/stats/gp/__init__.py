@@ -1,7 +1,3 @@
-"""Gaussian processes.
+"""Gaussian processes. Read `kernels`, `process`, `tuning` and `tuned`, in that order."""
 
-For the method, read `kernels`, `process`, `dense`, `tuning` and `likelihood`, in that order.
-`scales`, `search` and `climb` find the likelihood's highest peak, and `doubt` keeps its error bars
-from vanishing. `solvers` chooses between `dense` and its two stand-ins: `low_rank` for many points,
-and `precise` for nearly singular matrices.
-"""
+from . import kernels as kernels  # `helpers.kernels` is looked up as an attribute of this package

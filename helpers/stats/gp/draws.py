@@ -1,11 +1,13 @@
 """Random functions with a given mean and covariance."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np
 
-from helpers.stats import inputs
-from helpers.stats.inputs import Array
+from .. import inputs
+from .._numerics.arrays import Array
 
 Seed = np.random.Generator | int | None
 

@@ -6,22 +6,21 @@ kernel between those points and a new one:
     prediction      mean + kᵀ C⁻¹ r
     its variance    k(0) − kᵀ C⁻¹ k
     log likelihood  −½ (rᵀ C⁻¹ r + log det C + n log 2π)
-
-`dense.py` computes these in the plain way, and `solvers.py` says when another way is better.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.stats import inputs
-from helpers.stats.gp.draws import Seed, draw
-from helpers.stats.gp.kernels import Kernel
-from helpers.stats.gp.solvers import factorise_as_given
-from helpers.stats.inputs import Array
+from .. import inputs
+from .._numerics.arrays import Array
+from .._numerics.gp.solvers import factorise_as_given
+from .draws import Seed, draw
+from .kernels import Kernel
 
 Mean = float | Callable[[Array], ArrayLike]
 
@@ -103,12 +102,41 @@ class GaussianProcess:
 
         data = without_repeats(data)
         n, noise = len(data.y), np.square(np.asarray(data.y_err))
-        self._residuals = data.y - mean_at(self.mean, data.x)
-        self._solver = factorise_as_given(kernel, data.x.reshape(n, -1), noise)
-        chi2 = np.sum(self._solver.whiten(self._residuals[:, None]) ** 2)
-        self.log_likelihood = float(-(chi2 + self._solver.log_det + n * np.log(2 * np.pi)) / 2)
-        if (raised := self._solver.noise > noise).any():
+        self._r = data.y - mean_at(self.mean, data.x)
+        self._C = factorise_as_given(kernel, data.x.reshape(n, -1), noise)  # K + diag(y_err²)
+        chi2 = self._C.quadratic_form(self._r[:, None]).item()  # rᵀ C⁻¹ r
+        self.log_likelihood = float(-(chi2 + self._C.log_det + n * np.log(2 * np.pi)) / 2)
+        if (raised := self._C.noise > noise).any():
             self._refuse_if_missed(data.take(raised))
+
+    def predict(self, x: ArrayLike, *, y_err: ArrayLike | None = None) -> Prediction:
+        """The function at new points: `.mean`, `.sd` and, for a new measurement, `.sd_observed`.
+
+        `y_err` is the new measurement's own error, which is needed only if the data's are unequal.
+        One number for x gives numbers back.
+        """
+        new = inputs.new_points(x, self.x, self._columns)
+        # C is the covariance of the data, r is y less the prior's mean, and k is the kernel
+        # between the data and a new point.
+        terms = self._C.products(self._r, new.reshape(len(new), -1))
+        mean = mean_at(self.mean, new) + terms.k_Cinv_r  # m + kᵀ C⁻¹ r
+        variance = terms.prior_variance - terms.k_Cinv_k  # A² − kᵀ C⁻¹ k
+
+        sd = np.sqrt(self._with_tuning_error(variance.astype(float), new, mean).clip(0))
+        noise = self._new_errors(x, y_err, len(new))
+        keep = 0 if np.ndim(x) == 0 else slice(None)
+        return Prediction(mean[keep], sd[keep], None if noise is None else noise[keep])
+
+    def sample(self, x: ArrayLike, n: int, rng: Seed = None) -> Array:
+        """Draw n functions that agree with the data, without noise, one per row: (n, len(x))."""
+
+        def mean_and_covariance(new: Array) -> tuple[Array, Array]:
+            terms = self._C.products(self._r, new.reshape(len(new), -1), joint=True)
+            mean = mean_at(self.mean, new) + terms.k_Cinv_r
+            covariance = terms.prior_variance - terms.k_Cinv_k
+            return mean, self._with_tuning_error(covariance.astype(float), new, mean)
+
+        return draw(mean_and_covariance, inputs.new_points(x, self.x, self._columns), n, rng)
 
     @property
     def kernel(self) -> Kernel:
@@ -124,46 +152,23 @@ class GaussianProcess:
         mean = "a function" if callable(self.mean) else f"{self.mean:.3g}"
         return f"GaussianProcess({self.kernel}, {len(self.y)} points, y_err={y_err}, mean={mean})"
 
-    def predict(self, x: ArrayLike, *, y_err: ArrayLike | None = None) -> Prediction:
-        """The function at new points: `.mean`, `.sd` and, for a new measurement, `.sd_observed`.
+    def _with_tuning_error(self, variance: Array, new: Array, mean: Array) -> Array:
+        """Nothing was tuned here, so there is nothing to add. `fit_gp`'s result adds more."""
+        return variance
 
-        `y_err` is the new measurement's own error, which is needed only if the data's are unequal.
-        One number for x gives numbers back.
-        """
-        new = inputs.new_points(x, self.x, self._columns)
-        mean, variance = np.empty((2, len(new)))
-        step = max(256, 1_000_000 // len(self.y))  # in parts, so that memory stays flat
-        for start in range(0, len(new), step):
-            part = slice(start, start + step)
-            mean[part], variance[part] = self._condition(new[part], joint=False)
-        noise = None
-        if y_err is not None:
-            inputs.same_rows(**({"x": x, "y_err": y_err} if len(new) > 1 else {}))
-            noise = inputs.errors(y_err, "y_err", len(new), allow_zero=True)
-        elif np.ptp(self.y_err) == 0:
-            noise = np.full(len(new), self.y_err[0])
-        keep = 0 if np.ndim(x) == 0 else slice(None)
-        sd = np.sqrt(np.maximum(variance, 0))
-        return Prediction(mean[keep], sd[keep], None if noise is None else noise[keep])
-
-    def sample(self, x: ArrayLike, n: int, rng: Seed = None) -> Array:
-        """Draw n functions that agree with the data, without noise, one per row: (n, len(x))."""
-        new = inputs.new_points(x, self.x, self._columns)
-        return draw(lambda at: self._condition(at, joint=True), new, n, rng)
-
-    @cached_property
-    def _absorbed(self) -> Array:
-        return self._solver.absorb(self._residuals)
-
-    def _condition(self, new: Array, joint: bool) -> tuple[Array, Array]:
-        shift, spread = self._solver.condition(self._absorbed, new.reshape(len(new), -1), joint)
-        return mean_at(self.mean, new) + shift, spread
+    def _new_errors(self, x: ArrayLike, y_err: ArrayLike | None, n: int) -> Array | None:
+        """The errors of n new measurements: as given, or else the one that all the data share."""
+        if y_err is None:
+            return np.full(n, self.y_err[0]) if np.ptp(self.y_err) == 0 else None
+        if n > 1:
+            inputs.same_rows(x=x, y_err=y_err)
+        return inputs.errors(y_err, "y_err", n, allow_zero=True)
 
     def _refuse_if_missed(self, exact: inputs.Data) -> None:
         """Noise at the level of rounding errors is harmless only if the curve still hits y."""
-        floor = self._solver.noise.min() ** 0.5
+        floor = self._C.noise.min() ** 0.5
         miss = np.abs(self.predict(exact.x).mean - exact.y).max()
-        if miss > max(1e-4 * np.abs(self._residuals).max(), 6 * np.max(np.asarray(exact.y_err))):
+        if miss > max(1e-4 * np.abs(self._r).max(), 6 * np.max(np.asarray(exact.y_err))):
             raise ValueError(
                 f"{self.kernel} is too smooth to pass through these points to within y_err: "
                 f"rounding errors alone act like a y_err of {floor:.1g}. Give a larger y_err, or "

@@ -1,23 +1,19 @@
 """Choose a Gaussian process's parameters by maximum likelihood."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.stats import inputs
-from helpers.stats.gp.doubt import TunedProcess, with_plausible_noise
-from helpers.stats.gp.kernels import RBF, Kernel
-from helpers.stats.gp.likelihood import Problem
-from helpers.stats.gp.process import (
-    GaussianProcess,
-    Mean,
-    checked_data,
-    checked_kernel,
-    mean_at,
-    without_repeats,
-)
-from helpers.stats.gp.search import highest_peak
-from helpers.stats.gp.solvers import noise_floor
-from helpers.stats.inputs import Array
+from .. import inputs
+from .._numerics.arrays import Array
+from .._numerics.gp.likelihood import TrainingSet
+from .._numerics.gp.scales import Scales
+from .._numerics.gp.search import global_maximum, with_plausible_noise
+from .._numerics.gp.solvers import noise_floor
+from .kernels import RBF, Kernel
+from .process import GaussianProcess, Mean, checked_data, checked_kernel, mean_at, without_repeats
+from .tuned import TunedProcess
 
 MAX_RANGE_RATIO = 30  # between columns that share a length; a map is seldom so long and thin
 
@@ -70,7 +66,7 @@ def fit_gp(
     n = len(data.y)
     points = data.x.reshape(n, -1)
     form = RBF((1.0,) * points.shape[1]) if kernel is None else checked_kernel(kernel)
-    tuned = sum(role != "fixed" for role, _ in form.parameters())
+    tuned = sum(h.role != "fixed" for h in form.hyperparameters())
     inputs.enough_points(n, tuned + (y_err is None) + (mean is None))
     if (points == points[0]).all():
         raise ValueError("x is constant, so no length can be tuned.")
@@ -87,20 +83,21 @@ def fit_gp(
     columns = np.ones((len(order), 1 + (mean is None)))
     columns[:, 0] = residuals[order]
     noise = None if data.y_err is None else data.y_err[order] ** 2
-    problem = Problem(form, points[order], columns, noise)
-    best = with_plausible_noise(problem, highest_peak(problem))
+    training = TrainingSet(form, points[order], columns, noise)
+    best = with_plausible_noise(global_maximum(training, Scales(training)))
 
     values = np.exp(best.logs).tolist()
-    kernel = form.with_parameters(iter(values))
+    kernel = form.with_values(iter(values))
     if y_err is None:
         y_err = (values[-1] ** 2 + noise_floor(n) * kernel.variance) ** 0.5
-    level = centre if callable(centre) else centre + best.constant
+    level = centre if callable(centre) else centre + float(best.trend.sum())
     return TunedProcess(kernel, x, y, y_err=y_err, mean=level, mean_is_tuned=mean is None)
 
 
 def _refuse_mixed_units(form: Kernel, points: Array) -> None:
     """A shared length would see only the widest column, and take the others' effect for noise."""
-    if points.shape[1] == 1 or all(role != "length" for role, _ in form.parameters()):
+    shared = any(h.role == "length" and h.column is None for h in form.hyperparameters())
+    if points.shape[1] == 1 or not shared:
         return
     ranges = np.ptp(points, axis=0)
     low, high = ranges[ranges > 0].min(), ranges.max()

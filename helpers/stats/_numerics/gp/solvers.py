@@ -1,16 +1,19 @@
 """Choose how to factorise a process's covariance matrix: dense, low rank or in extra digits."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 
 import numpy as np
 from scipy.linalg import lapack
 
-from helpers.stats.gp.arithmetic import EPSILON
-from helpers.stats.gp.dense import Dense
-from helpers.stats.gp.kernels import Kernel
-from helpers.stats.gp.low_rank import LowRank, pivoted_cholesky
-from helpers.stats.gp.precise import Precise
-from helpers.stats.inputs import Array
+from ..arrays import EPSILON, Array
+from .covariance import Covariance
+from .dense import Dense
+from .low_rank import LowRank, pivoted_cholesky
+from .precise import Precise
+
+Solver = Dense | LowRank
 
 MAX_DENSE = 10_000  # points; their matrix takes 800 MB
 MAX_FEATURES = 30_000_000  # points × rank; 240 MB
@@ -28,7 +31,7 @@ def noise_floor(n: int) -> float:
     return 8 * EPSILON * max(n, 100)
 
 
-def factorise(kernel: Kernel, x: Array, noise: Array) -> Dense | LowRank:
+def factorise(kernel: Covariance, x: Array, noise: Array) -> Solver:
     """The quickest way in floats. `noise` holds variances, none below the floor."""
     n = len(x)
     noisy = noise.min() > WELL_CONDITIONED * kernel.variance
@@ -45,7 +48,7 @@ def factorise(kernel: Kernel, x: Array, noise: Array) -> Dense | LowRank:
     return Dense(kernel, x, noise)
 
 
-def factorise_as_given(kernel: Kernel, x: Array, noise: Array) -> Dense | LowRank | Precise:
+def factorise_as_given(kernel: Covariance, x: Array, noise: Array) -> Solver:
     """Use exactly this noise if that is possible; otherwise the result's `noise` is the floor."""
     n = len(x)
     if noise.min() > WELL_CONDITIONED * kernel.variance:

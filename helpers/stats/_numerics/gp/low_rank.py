@@ -3,17 +3,19 @@
 The process is then a linear regression on the r columns of F, with weights of prior variance 1.
 """
 
+from __future__ import annotations
+
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from helpers.stats.gp.arithmetic import EPSILON, gaps_between
-from helpers.stats.gp.kernels import Kernel
-from helpers.stats.inputs import Array
+from ..arrays import EPSILON, Array
+from .covariance import Covariance, gaps_between
+from .dense import Derivatives, Products, collected, column_products, in_parts
 
 ROUNDING = 16 * EPSILON  # the share of the prior variance that may be left unexplained
 
 
-def pivoted_cholesky(kernel: Kernel, x: Array, max_rank: int) -> tuple[Array, list[int]] | None:
+def pivoted_cholesky(kernel: Covariance, x: Array, max_rank: int) -> tuple[Array, list[int]] | None:
     """F and its pivots, or None if that would take more than `max_rank` columns.
 
     Each step conditions on the point that is least well known from the points taken before it.
@@ -41,7 +43,7 @@ class LowRank:
     """Does what `Dense` does, in time that grows as n r² and memory as n r."""
 
     def __init__(
-        self, kernel: Kernel, x: Array, noise: Array, features: Array, pivots: list[int]
+        self, kernel: Covariance, x: Array, noise: Array, features: Array, pivots: list[int]
     ) -> None:
         self.kernel, self.x, self.noise, self.pivots = kernel, x, noise, pivots
         self.sd = np.sqrt(noise)[:, None]
@@ -57,45 +59,44 @@ class LowRank:
         weights = lapack.dpotrs(self.factor, self.design.T @ scaled, lower=True)[0]
         return scaled - self.design @ weights, weights
 
-    def whiten(self, columns: Array) -> Array:
-        return np.vstack(self._regress(columns))
+    def quadratic_form(self, columns: Array) -> Array:
+        misfit, weights = self._regress(columns)
+        return misfit.T @ misfit + weights.T @ weights
 
-    def absorb(self, residuals: Array) -> Array:
-        return self._regress(residuals[:, None])[1][:, 0]
+    def products(self, r: Array, new: Array, joint: bool = False) -> Products:
+        weights = self._regress(r.reshape(len(r), -1))[1].reshape(-1, *r.shape[1:])
+        parts = []
+        for part in [new] if joint else in_parts(new, len(weights)):
+            between = self.kernel.matrix(part, self.x[self.pivots]).T
+            features = lapack.dtrtrs(self.corner, between, lower=True)[0]
+            errors = lapack.dtrtrs(self.factor, features, lower=True)[0]
+            # What the features describe, less what is not known of their weights.
+            explained = column_products(features, joint) - column_products(errors, joint)
+            parts.append((features.T @ weights, explained))
+        return collected(parts, self.kernel, new, joint)
 
-    def condition(self, absorbed: Array, new: Array, joint: bool) -> tuple[Array, Array]:
-        between = self.kernel.matrix(new, self.x[self.pivots]).T
-        features = lapack.dtrtrs(self.corner, between, lower=True)[0]
-        doubt = lapack.dtrtrs(self.factor, features, lower=True)[0]
-        mean = absorbed @ features
-        # What the features cannot describe, plus what is not known of their weights.
-        if joint:
-            return mean, self.kernel.matrix(new, new) - features.T @ features + doubt.T @ doubt
-        beyond = np.maximum(self.kernel.variance - np.sum(features**2, axis=0), 0)
-        return mean, beyond + np.sum(doubt**2, axis=0)
-
-    def derivatives(self, residuals: Array) -> tuple[Array, Array, Array, float]:
+    def derivatives(self, r: Array) -> Derivatives:
         # With P the matrix that interpolates from the pivots to all points, and E the pivots'
         # columns of dK: dK = E Pᵀ + P Eᵀ − P E[pivots] Pᵀ.
-        alpha = (self._regress(residuals[:, None])[0] / self.sd)[:, 0]
-        spread = blas.dtrsm(1.0, self.corner, self.design * self.sd, side=1, lower=True)  # P
+        alpha = (self._regress(r[:, None])[0] / self.sd)[:, 0]
+        P = blas.dtrsm(1.0, self.corner, self.design * self.sd, side=1, lower=True)
         half = blas.dtrsm(1.0, self.factor, self.design / self.sd, side=1, lower=True, trans_a=1)
         trace = float(np.sum(1 / self.noise) - np.einsum("ij,ij->", half, half))
         solved = blas.dtrsm(1.0, self.factor, half, side=1, lower=True, overwrite_b=True)
         solved = blas.dtrsm(1.0, self.corner, solved, side=1, lower=True, overwrite_b=True)  # C⁻¹P
-        solved[self.pivots] -= spread.T @ solved / 2
-        gathered = alpha @ spread
+        solved[self.pivots] -= P.T @ solved / 2
+        alpha_P = alpha @ P
 
-        count = len(self.kernel.parameters())
-        pushes, traces = np.zeros((count, len(alpha))), np.zeros(count)
-        at_pivots = np.zeros((count, len(gathered)))
-        step = max(1, 32_768 // len(gathered))
+        count = len(self.kernel.hyperparameters())
+        dK_alpha, traces = np.zeros((count, len(alpha))), np.zeros(count)
+        at_pivots = np.zeros((count, len(alpha_P)))
+        step = max(1, 32_768 // len(alpha_P))
         for start in range(0, len(alpha), step):
             part = slice(start, start + step)
             gaps = gaps_between(self.x[self.pivots], self.x[part])
-            for i, dk in enumerate(self.kernel.evaluate(gaps, derivatives=True)[1:]):
-                traces[i] += 2 * np.einsum("ij,ji->", dk, solved[part])
-                pushes[i, part] = gathered @ dk
-                at_pivots[i] += dk @ alpha[part]
-        pushes += (at_pivots - pushes[:, self.pivots]) @ spread.T
-        return alpha, pushes, traces, trace
+            for i, dK in enumerate(self.kernel.evaluate(gaps, derivatives=True)[1:]):
+                traces[i] += 2 * np.einsum("ij,ji->", dK, solved[part])
+                dK_alpha[i, part] = alpha_P @ dK
+                at_pivots[i] += dK @ alpha[part]
+        dK_alpha += (at_pivots - dK_alpha[:, self.pivots]) @ P.T
+        return Derivatives(alpha, dK_alpha, traces, trace)

@@ -4,32 +4,37 @@ With a long length scale or nearly repeated x, the answer lies in differences be
 that floats round away. The usual cure, adding jitter to the diagonal, gives a different answer.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
 
-from helpers.stats.gp.kernels import Kernel
-from helpers.stats.inputs import Array
+from ..arrays import Array
+from .covariance import Covariance
+from .dense import Dense, Products
 
 _decimals: Callable[[Any], Array] = np.frompyfunc(Decimal, 1, 1)
 
 
-class Precise:
+class Precise(Dense):
     """Does what `Dense` does, apart from the derivatives, on arrays of Decimals."""
 
-    def __init__(self, kernel: Kernel, x: Array, noise: Array) -> None:
-        self.kernel = kernel.with_parameters(iter(_decimals([v for _, v in kernel.parameters()])))
+    def __init__(self, kernel: Covariance, x: Array, noise: Array) -> None:
+        self.kernel = kernel.with_values(
+            iter(_decimals([h.value for h in kernel.hyperparameters()]))
+        )
         self.x, self.noise = _decimals(x), noise
         for digits in (60, 120, 240, 480):
             self.context = Context(prec=digits)
             with localcontext(self.context):
-                if self._factorise(digits):
+                if self._cholesky(digits):
                     return
         raise np.linalg.LinAlgError("The covariance matrix is singular.")
 
-    def _factorise(self, digits: int) -> bool:
+    def _cholesky(self, digits: int) -> bool:
         matrix = self.kernel.matrix(self.x, self.x) + np.diag(_decimals(self.noise))
         self.factor = factor = np.zeros_like(matrix)
         for j in range(len(matrix)):
@@ -40,26 +45,17 @@ class Precise:
         self.log_det = 2 * float(sum(pivot.ln() for pivot in factor.diagonal()))
         return True
 
-    def _substitute(self, columns: Array) -> Array:
+    def _whiten(self, columns: Array) -> Array:
+        white = _decimals(columns)
         for i, row in enumerate(self.factor):
-            columns[i] = (columns[i] - row[:i] @ columns[:i]) / row[i]
-        return columns
+            white[i] = (white[i] - row[:i] @ white[:i]) / row[i]
+        return white
 
-    def whiten(self, columns: Array) -> Array:
+    def quadratic_form(self, columns: Array) -> Array:
         with localcontext(self.context):
-            return self._substitute(_decimals(columns)).astype(float)
+            return super().quadratic_form(columns).astype(float)
 
-    def absorb(self, residuals: Array) -> Array:
+    def products(self, r: Array, new: Array, joint: bool = False) -> Products:
         with localcontext(self.context):
-            return self._substitute(_decimals(residuals))
-
-    def condition(self, absorbed: Array, new: Array, joint: bool) -> tuple[Array, Array]:
-        with localcontext(self.context):
-            new = _decimals(new)
-            shared = self._substitute(self.kernel.matrix(self.x, new))
-            mean = absorbed @ shared
-            if joint:
-                spread = self.kernel.matrix(new, new) - shared.T @ shared
-            else:
-                spread = self.kernel.variance - np.sum(shared * shared, axis=0)
-        return mean.astype(float), spread.astype(float)
+            terms = super().products(r, _decimals(new), joint)
+        return terms._replace(k_Cinv_r=terms.k_Cinv_r.astype(float))

@@ -1,0 +1,5 @@
+"""The linear algebra and the optimiser behind Gaussian processes.
+
+`solvers` chooses how to factorise the covariance matrix: `dense`, `low_rank` or `precise`.
+`search` finds the global maximum of the `likelihood`, by `newton`'s method, within `scales`.
+"""
