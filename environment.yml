@@ -25,7 +25,6 @@ dependencies:
   - pygments>=2.18
   - rich>=13.9
   - scipy>=1.15
-  - threadpoolctl>=3.5
   - tornado>=6.5
   - tqdm>=4.66
   - typer>=0.15
