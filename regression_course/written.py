@@ -1,15 +1,19 @@
 """The questions that a person marks: answers in words, and figures."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from regression_course import lessons
 from regression_course.lessons import WRITE_HERE
 from regression_course.running.submitted import Cell
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 HEADING = re.compile(
     r"\*\*Your (?P<kind>answer|figure)\*\* \(`(?P<name>\w+)`, (?P<points>\d+(\.\d+)?) points?\)"

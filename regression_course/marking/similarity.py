@@ -63,6 +63,7 @@ def alike_pairs(notebooks: Mapping[Who, Sequence[Cell]], given: Collection[str])
         if _strength(backward, weights) > _strength(forward, weights):
             first, second, forward = second, first, backward
         if (strength := _strength(forward, weights)) >= 1:
+            forward.sort(key=lambda found: -_strength([found], weights))
             evidence = [_side_by_side(*found, works[second]) for found in forward]
             pairs.append(AlikePair(authors[first], authors[second], strength, evidence))
     return sorted(pairs, key=lambda pair: -pair.strength)
@@ -78,8 +79,12 @@ def _weights(works: Sequence[_Work]) -> dict[int, float]:
     """How surprising each phrase is: 1 if one or two students have it, and 0 if many do."""
     counts = Counter(phrase for work in works for phrase in work.phrases)
     many = {kind: max(_FEW + 1, share * len(works)) for kind, share in _MANY.items()}
+
+    def surprise(count: int, kind: Kind) -> float:
+        return max(0, math.log(many[kind] / max(2, count), many[kind] / 2))
+
     return {
-        phrase: max(0, math.log(many[passage.kind] / max(2, counts[phrase]), many[passage.kind] / 2))
+        phrase: surprise(counts[phrase], passage.kind)
         for work in works
         for passage, phrases in work.passages
         for phrase in phrases

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regression_course.rendering import note_html, notebook_html
+from regression_course.pages.rendering import note_html, notebook_html
 
 PICTURE = "data:image/png;base64,AAAA"
 

@@ -49,7 +49,8 @@ def test_a_disguised_copy_is_listed_with_its_evidence(kind, original, copy, seen
     notebooks[40].append(Cell(cell_type, copy))
     (pair,) = alike_pairs(notebooks, given=())
     assert {pair.first, pair.second} == {3, 40}
-    (evidence,) = [one for one in pair.evidence if one.kind == kind]
+    evidence = pair.evidence[0]
+    assert evidence.kind == kind
     sides = {pair.first: evidence.first, pair.second: evidence.second}
     assert seen in shared_text(sides[40])
     assert "".join(text for text, _ in sides[3]) == original

@@ -1,0 +1,22 @@
+"""The page that a student gets back. It is one file, and needs no network and no scripts."""
+
+from regression_course.gradebook.reading import Reader
+from regression_course.gradebook.scoring import Row
+from regression_course.pages.templating import templates
+
+
+def feedback_page(book: Reader, row: Row) -> str:
+    hand_in = row.hand_in.id if row.hand_in else 0
+    answers = {name: book.answer(hand_in, name) for name in row.questions}
+    return (
+        templates()
+        .get_template("feedback.html")
+        .render(
+            row=row,
+            answers=answers,
+            rubrics={name: book.rubric(row.assignment, name) for name in answers},
+            tasks=book.variant(hand_in).tasks,
+            cells=book.cells(hand_in),
+            figures_above=[figure for answer in answers.values() for figure in answer.figures],
+        )
+    )

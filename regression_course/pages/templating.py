@@ -1,0 +1,33 @@
+"""The templates' environment. Whatever a template is given is escaped."""
+
+from functools import cache
+
+import jinja2
+
+from regression_course.pages import rendering
+
+
+@cache
+def templates(*packages: str) -> jinja2.Environment:
+    """With the templates of this package, and those of `packages`."""
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([*map(jinja2.PackageLoader, [str(__package__), *packages])]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        points=points,
+        signed=lambda number: f"{'−' if number < 0 else '+'}{points(abs(number))}",
+        notebook=rendering.notebook_html,
+        note=rendering.note_html,
+        code=rendering.code_html,
+        figure_uri=rendering.figure_uri,
+    )
+    return environment
+
+
+def points(number: float | None) -> str:
+    return "–" if number is None else f"{round(number, 2):g}"

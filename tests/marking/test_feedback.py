@@ -1,0 +1,27 @@
+"""What a student is, and is not, sent back."""
+
+from msgspec.structs import replace
+
+from regression_course.gradebook import intake
+from regression_course.gradebook.entries import Decision, Mark
+from regression_course.gradebook.work import Assignment, Exercise, Question
+from regression_course.pages.feedback import feedback_page
+
+
+def test_a_page_has_the_question_answer_rubric_and_comment(book, term):
+    question = Question("why", 2, "Why square?", "SECRET", rubric=[(2, "Cause"), (-1, "Rude")])
+    intake.save_assignment(book, Assignment("hw", [Exercise("fit", 8)], [question]), is_set=True)
+    flags = {"other variant": "These are the numbers of CLASSMATE."}
+    number = term.hand_in("A <i>", words=r"For $\chi^2$. <script>x</script>", flags=flags)
+    book.save_mark(number, "why", Mark((book.rubric("hw", "why")[0].id,), comment="Well put."))
+    decision = Decision(penalty_percent=10, reason="A day late.")
+    book.save_decision("hw", term.student("A <i>"), number, decision)
+
+    page = feedback_page(book, term.row("A <i>"))
+    for shown in ("Why square?", "<msup>", "Cause", "Well put.", "9 / 10", "10%", "A day late."):
+        assert shown in page
+    for hidden in ("SECRET", "CLASSMATE", "Rude", "<script", "<i>"):
+        assert hidden not in page
+
+    book.save_policy("hw", replace(book.scheme("hw").policy, show_model_answers=True))
+    assert "SECRET" in feedback_page(book, term.row("A <i>"))
