@@ -57,9 +57,9 @@ def _question(
     attachments = {
         name: picture
         for cell in (asking, answering)
-        for name, picture in picture_uris(cell.get("attachments", {})).items()
+        for name, picture in picture_uris(getattr(cell, "attachments", {})).items()
     }
-    outputs = [output for cell in between if is_figure for output in cell.get("outputs", [])]
+    outputs = [output for cell in between if is_figure for output in getattr(cell, "outputs", [])]
     figures = picture_uris({f"figure-{n}": out.get("data", {}) for n, out in enumerate(outputs)})
     drawn = "".join(f"![The model figure](attachment:{name})\n\n" for name in figures)
     problems = [name for cell in earlier + between for name in _PROBLEM.findall(cell.source)]

@@ -99,7 +99,7 @@ def _candidates(works: Sequence[_Work], weights: Mapping[int, float]) -> list[tu
     holders: defaultdict[frozenset[int] | int, list[int]] = defaultdict(list)
     for index, work in enumerate(works):
         unusual = {frozenset(filter(weights.get, phrases)) for _, phrases in work.passages}
-        for sign in [*unusual, *set().union(*unusual)]:
+        for sign in unusual | set[int]().union(*unusual):
             holders[sign].append(index)
     shared: Counter[tuple[int, int]] = Counter()
     for sign, students in holders.items():
