@@ -15,7 +15,6 @@ from IPython.display import display
 
 from benchmarks.timing import Row, Work, race
 from helpers import explore, plots
-from helpers.explore.controls import stops
 from helpers.plots.style import SCREEN_DPI
 
 
@@ -28,13 +27,13 @@ def rows(names=explore.__all__) -> Iterator[Row]:
         for name in names:
             make = getattr(explore, name)
             peers = {"interact": dragging(under_interact(make()))}
-            yield race(name, dragging(make().controls), peers, target=5)
+            yield race(name, dragging(make()), peers, target=5)
     finally:
         manager.shutdown_kernel()
 
 
 def under_interact(slider):
-    """Hand a slider's figure and drawing to `interact`, and return the controls."""
+    """Hand a slider's figure and drawing to `interact`."""
     figure = slider.canvas.figure
     figure.set(dpi=SCREEN_DPI, layout_engine="constrained")  # the retina format doubles this
 
@@ -43,15 +42,15 @@ def under_interact(slider):
             figure.suptitle("     ".join(readouts))
             display(figure)
 
-    for widget in slider.controls.values():
-        widget.unobserve(slider._update, "value")
-    ipywidgets.interact(redraw, **slider.controls)
-    return slider.controls
+    for widget in slider.view.widgets.values():
+        widget.unobserve(slider.view._on_move, "value")
+    ipywidgets.interact(redraw, **slider.view.widgets)
+    return slider
 
 
-def dragging(controls) -> Work:
+def dragging(slider) -> Work:
     """Work that draws one frame. Each control in turn goes to its middle, and then back."""
-    moves = [(widget, widget.value, midway(widget)) for widget in controls.values()]
+    moves = [(w, w.value, midway(slider, name)) for name, w in slider.view.widgets.items()]
     frames = itertools.cycle([(w, value) for w, start, away in moves for value in (away, start)])
 
     def drag():
@@ -61,6 +60,6 @@ def dragging(controls) -> Work:
     return drag
 
 
-def midway(widget):
-    others = [stop for stop in stops(widget) if stop != widget.value]
+def midway(slider, name):
+    others = [stop for stop in slider.stops(name) if stop != slider.values[name]]
     return others[len(others) // 2]

@@ -1,19 +1,18 @@
-"""The slider engine: controls as a widget, and below them a picture that they update."""
+"""The slider engine: controls, and a picture that is drawn again whenever one of them moves."""
 
 import threading
-import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import ipywidgets
-from IPython import get_ipython
-from IPython.display import DisplayHandle, display
 from PIL import Image
 
 from helpers.explore.canvas import Canvas, Readout
-from helpers.explore.controls import Control, labelled_widgets, stops
+from helpers.explore.controls import Control, reachable
 from helpers.plots.output import Output, as_output, in_notebook
+
+if TYPE_CHECKING:
+    from helpers.explore.view import View
 
 # Controls may call from a second thread, and Matplotlib's fonts and caches are shared.
 _DRAWING = threading.RLock()
@@ -54,8 +53,7 @@ class Slider:
         self.canvas = Canvas(panels, size or (7.6 if panels == 1 else 9.6, 4.6), widths)
         self.axes = self.canvas.axes
         self.readout = ""
-        self._outputs: list[DisplayHandle] = []
-        self._shown_in_cell: int | None = None
+        self.view: View | None = None  # only in a notebook
 
     def run(self, draw: Callable[..., Readout], /, **controls: Control) -> Self:
         """Show the slider, and call `draw` with the controls' values whenever one moves.
@@ -64,28 +62,33 @@ class Slider:
         the picture, or a list with a text for each panel.
         """
         self.draw = draw
-        self.controls = labelled_widgets(controls)
-        for widget in self.controls.values():
-            widget.observe(self._update, "value")
+        self.controls = controls
+        self.values = {name: control.initial for name, control in controls.items()}
         self._paint()
         if in_notebook():
-            self._show()
-        return self
+            from helpers.explore.view import View
 
-    @property
-    def values(self) -> dict[str, Any]:
-        return {name: widget.value for name, widget in self.controls.items()}
+            self.view = View(self)
+            self.view.show()
+        return self
 
     def stops(self, name: str) -> list[Any]:
         """Every value that the named control can take, in order."""
-        return stops(self.controls[name])
+        return self.controls[name].stops()
 
     def set(self, **values: Any) -> Self:
         """Move controls as a hand would. An error in the frame is raised."""
-        for name, value in values.items():
-            self.controls[name].value = value
+        moved = {name: reachable(self.controls[name], value) for name, value in values.items()}
+        self.values = self.values | moved
+        if self.view:
+            self.view.move(moved)
         self._paint()
         return self
+
+    def settings(self, **values: Any) -> str:
+        """The controls' labels with their current values, or with other values."""
+        values = self.values | values
+        return "; ".join(f"{c.label} = {c.text(values[name])}" for name, c in self.controls.items())
 
     def picture(self, **values: Any) -> Image.Image:
         """The current frame, or the one for other values, without moving the controls."""
@@ -96,10 +99,10 @@ class Slider:
         """Write `picture(**values)` to an image file."""
         self.picture(**values).save(path)
 
-    def output(self, *, quick: bool) -> Output:
-        """The current frame as a notebook output."""
+    def output(self, values: dict[str, Any], *, quick: bool) -> Output:
+        """A frame as a notebook output."""
         with _DRAWING:
-            picture = self._paint()
+            picture = self._paint(**values)
             alt = f"{self.alt} {self.readout}".strip()
             return as_output(picture, alt, text=repr(self), quick=quick)
 
@@ -112,35 +115,8 @@ class Slider:
             self.readout = "; ".join(text.replace("\n", "; ") for text in texts if text)
             return picture
 
-    def _show(self) -> None:
-        box = ipywidgets.VBox(list(self.controls.values()))
-        labels = "; ".join(widget.description for widget in self.controls.values())
-        fallback = {"text/plain": f"Run this cell to get the controls: {labels}"}
-        display(box._repr_mimebundle_() | fallback, raw=True)
-        # An ordinary output survives saving and export; a picture inside a widget does not.
-        data, metadata = self.output(quick=False)
-        self._outputs.append(display(data, metadata=metadata, raw=True, display_id=True))
-        self._shown_in_cell = _cell_number()
-
-    def _update(self, change: object) -> None:
-        if not self._outputs:
-            return
-        try:
-            data, metadata = self.output(quick=True)
-        except Exception:
-            # Raised from a control, an error would go only to a log that nobody has open.
-            report = f"This slider failed at {self.values}.\n\n{traceback.format_exc()}"
-            data, metadata = {"text/plain": report}, {}
-        for output in self._outputs:
-            output.update(data, metadata=metadata, raw=True)
-
     def _ipython_display_(self) -> None:
-        """As a cell's last line, show the slider unless that cell has shown it already."""
-        if not in_notebook():
+        if self.view:
+            self.view.show()
+        else:
             print(self)
-        elif self._shown_in_cell != _cell_number():
-            self._show()
-
-
-def _cell_number() -> int | None:
-    return getattr(get_ipython(), "execution_count", None)

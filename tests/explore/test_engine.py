@@ -90,49 +90,59 @@ def test_readouts_must_match_the_panels():
         ramp(lambda ax, h: ["a", "b", "c"], panels=2)
 
 
-def test_sliders_do_not_import_pyplot():
+def test_outside_a_notebook_sliders_import_neither_pyplot_nor_widgets():
     code = "import sys, helpers; helpers.explore.noisy_line(); "
-    code += "sys.exit('matplotlib.pyplot' in sys.modules)"
+    code += "sys.exit('matplotlib.pyplot' in sys.modules or 'ipywidgets' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @given(st.floats(-100, 100), st.floats(0.1, 100), st.floats(0, 1), st.integers(-15, 15))
 def test_a_linear_control_starts_on_a_step_in_any_unit(low, width, share, power):
     low, start, high = (10.0**power * v for v in (low, low + share * width, low + width))
-    widget = Linear("x", low, high, start).widget()
-    steps = (widget.value - widget.min) / widget.step
-    assert steps == pytest.approx(round(steps), abs=1e-5)
-    for found, asked in ((widget.min, low), (widget.value, start), (widget.max, high)):
-        assert abs(found - asked) <= 1.001 * widget.step
-    assert 50 < (widget.max - widget.min) / widget.step < 170
+    control = Linear("x", low, high, start)
+    stops = control.stops()
+    assert control.initial in stops
+    np.testing.assert_allclose(np.diff(stops), control.spacing, rtol=1e-5)
+    for found, asked in ((stops[0], low), (control.initial, start), (stops[-1], high)):
+        assert abs(found - asked) <= 1.001 * control.spacing
+    assert 50 < len(stops) < 170
 
 
 def test_a_given_step_keeps_the_start_and_shows_its_digits():
-    widget = Linear("x", -1, 1, start=0.25, step=0.25).widget()
-    assert (widget.min, widget.value, widget.max, widget.readout_format) == (-1, 0.25, 1, ".2f")
+    control = Linear("x", -1, 1, start=0.25, step=0.25)
+    assert control.stops() == [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1]
+    assert (control.initial, control.text(0.5), control.text(-1e-17)) == (0.25, "0.50", "0.00")
 
 
 def test_a_log_control_has_round_stops_and_its_start():
-    widget = Log("L", 0.1, 10, start=1.68).widget()
-    assert widget.value == 1.68
-    assert {0.1, 0.5, 1, 2, 10} < {value for _, value in widget.options}
-    counts = [value for _, value in Log("n", 3, 1000, 20, whole=True).widget().options]
+    control = Log("L", 0.1, 10, start=1.68)
+    assert control.initial == 1.68
+    assert {0.1, 0.5, 1, 2, 10} < set(control.stops())
+    counts = Log("n", 3, 1000, 20, whole=True).stops()
     assert counts == sorted(set(counts))
     assert {type(count) for count in counts} == {int}
 
 
 def test_a_choice_starts_on_its_first_option():
-    assert Choice("kind", ["a", "b"]).widget().value == "a"
-    assert Choice("kind", [True, False], start=False).widget().value is False
+    assert Choice("kind", ["a", "b"]).initial == "a"
+    assert Choice("kind", [True, False], start=False).initial is False
 
 
 @pytest.mark.parametrize(
-    "control", [Linear("x", 0, 1, 2), Integer("n", 3, 3, 3), Log("L", 0, 1, 1)]
+    ("kind", "numbers"), [(Linear, (0, 1, 2)), (Integer, (3, 3, 3)), (Log, (0, 1, 1))]
 )
-def test_an_impossible_range_is_refused(control):
+def test_an_impossible_range_is_refused(kind, numbers):
     with pytest.raises(ValueError, match="needs low"):
-        control.widget()
+        kind("x", *numbers)
 
 
 def test_an_end_at_zero_is_exactly_zero():
-    assert Linear("error", 0, 2, start=0.6, step=0.05).widget().min == 0
+    assert Linear("error", 0, 2, start=0.6, step=0.05).stops()[0] == 0
+
+
+def test_a_control_stops_at_its_end_and_refuses_an_option_that_it_lacks():
+    slider = Slider("A test", size=(3, 2))
+    slider.run(lambda h, kind: None, h=Linear("height", 0, 1, 0.5), kind=Choice("kind", "ab"))
+    assert slider.set(h=7, kind="b").settings() == "height = 1.00; kind = b"
+    with pytest.raises(ValueError, match="kind cannot be 'c'"):
+        slider.set(kind="c")

@@ -44,7 +44,7 @@ def test_every_corner_of_the_controls_draws(slider):
 
 def test_controls_axes_and_picture_are_labelled(slider):
     assert len(slider.alt.split()) >= 4
-    assert all(widget.description for widget in slider.controls.values())
+    assert all(control.label for control in slider.controls.values())
     assert all(ax.get_xlabel() for ax in slider.axes if ax.axison)
     assert slider.axes[0].get_ylabel()
 

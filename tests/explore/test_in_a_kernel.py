@@ -11,6 +11,7 @@ from PIL import Image
 WIDGET = "application/vnd.jupyter.widget-view+json"
 CELLS = {
     "imports": """
+import time
 import matplotlib.pyplot as plt
 from helpers import explore, fit_line, plots
 from helpers.explore.controls import Integer
@@ -20,9 +21,10 @@ line = fit_line([1, 2, 3, 4], [1, 3, 2, 5])""",
     "last line": "explore.noisy_line()",
     "assigned": "slider = explore.noisy_line()",
     "again": "slider",
-    "move": "slider.controls['slope'].value = -2",
+    "move": "slider.view.widgets['slope'].value = -2; time.sleep(1.5)",
+    "live": "print(slider.view.picture.value)",
     "fragile": "fragile = Slider('Fragile').run(lambda n: str(1 / n), n=Integer('n', 0, 2, 1))",
-    "break": "fragile.controls['n'].value = 0",
+    "break": "fragile.view.widgets['n'].value = 0; time.sleep(1.5)",
     "show": """plt.plot([1, 2])\nplots.show('A "line" <b>')""",
     "fit last": "plots.fit(line)",
     "fit assigned": "figure = plots.fit(line)",
@@ -51,6 +53,8 @@ def test_a_slider_shows_once_as_controls_and_an_ordinary_picture(outputs, cell):
 def test_a_move_updates_the_picture_and_its_alt_text_in_place(outputs):
     assert outputs["move"] == []
     assert "true slope -2.00" in outputs["assigned"][1].data["text/html"]
+    assert "true slope = <b>-2.0</b>" in outputs["assigned"][1].data["text/html"]
+    assert "true slope -2.00" in outputs["live"][0].text
     assert "true slope 1.00" in outputs["last line"][1].data["text/html"]
 
 
