@@ -88,7 +88,7 @@ class Slider:
     def settings(self, **values: Any) -> str:
         """The controls' labels with their current values, or with other values."""
         values = self.values | values
-        return "; ".join(f"{c.label} = {c.text(values[name])}" for name, c in self.controls.items())
+        return "; ".join(f"{c.label}: {c.text(values[name])}" for name, c in self.controls.items())
 
     def picture(self, **values: Any) -> Image.Image:
         """The current frame, or the one for other values, without moving the controls."""

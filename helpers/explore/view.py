@@ -31,10 +31,9 @@ NOTICES = (
     '<p class="slider-late">Waiting for the kernel: the picture is not yet for these settings.</p>'
 )
 # Saved with the still. Where the widget is gone, it shows advice in place of JupyterLab's error.
-_LOST = '[data-mime-type*="widget-view"]:not(:has(.course-slider))'
 IF_WIDGET_IS_LOST = (
-    f"<style>.jp-OutputArea-child:has(+ * .slider-still) {_LOST} {{display: none}} "
-    f".jp-OutputArea-child:has({_LOST}) + * .slider-still p {{display: block}}</style>"
+    "<style>.jp-OutputArea-child:has(+ * .slider-still):not(:has(.course-slider)) {display: none} "
+    ".jp-OutputArea-child .slider-still p {display: block !important}</style>"
     "<p hidden>Run the cells above, and then run this cell to get the controls.</p>"
 )
 
@@ -109,7 +108,7 @@ class View:
         values = self.slider.values
         data, metadata = self.slider.output(values, quick=quick)
         settings = "; ".join(
-            f"{html.escape(control.label)} = <b>{html.escape(control.text(values[name]))}</b>"
+            f"{html.escape(control.label)}: <b>{html.escape(control.text(values[name]))}</b>"
             for name, control in self.slider.controls.items()
         )
         data["text/html"] += f'<div class="slider-settings">{settings}</div>'

@@ -143,6 +143,6 @@ def test_an_end_at_zero_is_exactly_zero():
 def test_a_control_stops_at_its_end_and_refuses_an_option_that_it_lacks():
     slider = Slider("A test", size=(3, 2))
     slider.run(lambda h, kind: None, h=Linear("height", 0, 1, 0.5), kind=Choice("kind", "ab"))
-    assert slider.set(h=7, kind="b").settings() == "height = 1.00; kind = b"
+    assert slider.set(h=7, kind="b").settings() == "height: 1.00; kind: b"
     with pytest.raises(ValueError, match="kind cannot be 'c'"):
         slider.set(kind="c")

@@ -53,7 +53,7 @@ def test_a_slider_shows_once_as_controls_and_an_ordinary_picture(outputs, cell):
 def test_a_move_updates_the_picture_and_its_alt_text_in_place(outputs):
     assert outputs["move"] == []
     assert "true slope -2.00" in outputs["assigned"][1].data["text/html"]
-    assert "true slope = <b>-2.0</b>" in outputs["assigned"][1].data["text/html"]
+    assert "true slope: <b>-2.0</b>" in outputs["assigned"][1].data["text/html"]
     assert "true slope -2.00" in outputs["live"][0].text
     assert "true slope 1.00" in outputs["last line"][1].data["text/html"]
 
