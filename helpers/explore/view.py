@@ -56,7 +56,7 @@ class View:
 
     def show(self) -> None:
         """Display the slider, unless the cell that is running has shown it already."""
-        cell = get_ipython().execution_count  # type: ignore[union-attr]
+        cell = get_ipython().execution_count
         if cell == self._shown_in_cell:
             return
         self._shown_in_cell = cell
