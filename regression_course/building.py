@@ -74,6 +74,7 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Built
         data[f"{DATA_FOLDER}/{name}{SAMPLE_FILE}"] = text.encode()
     student.metadata["course"]["exercises"] = {key.name: key.version for key in keys}
     named = lessons.named_in(student, data)
+    student.metadata["course"]["files"] = sorted(named)
     return BuiltLesson(path, solution, student, keys, report["trials"], named, report["tables"])
 
 

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import shutil
 from pathlib import Path
 
-from helpers.exercises.stored import CHECKS_FOLDER
+from helpers.exercises.stored import CHECKS_FOLDER, EARLIER_FOLDER
 from regression_course.errors import CourseError
+from regression_course.files import write_whole
 from regression_course.lessons import supporting_files
 
 RECORD = ".course.json"  # the digest of each file as it was handed out
@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 
 def update_workspace(shipped: Path, folder: Path) -> list[str]:
-    """Copy what is missing, renew what is untouched, and say which lessons have changed."""
+    """Copy what is missing, update what is untouched, and say which lessons have changed."""
     notebooks = sorted(shipped.glob("*.ipynb"))
     data = list(supporting_files(shipped))
     handed_out = _read_record(folder / RECORD)
@@ -22,7 +22,9 @@ def update_workspace(shipped: Path, folder: Path) -> list[str]:
 
     def is_untouched(name: str) -> bool:
         mine = folder / name
-        return not mine.exists() or _digest(mine) in (handed_out.get(name), _digest(shipped / name))
+        if not mine.exists() or _digest(mine) == handed_out.get(name):
+            return True
+        return (shipped / name).read_bytes().startswith(mine.read_bytes())  # whole, or cut short
 
     def hand_out(names: list[str]) -> None:
         for name in names:
@@ -31,13 +33,14 @@ def update_workspace(shipped: Path, folder: Path) -> list[str]:
 
     hand_out([name for name in data if is_untouched(name)])
     for notebook in notebooks:
-        # A notebook and its checks belong together: neither is renewed without the other.
+        # A notebook and its checks belong together: neither is updated without the other.
         names = [notebook.name, f"{CHECKS_FOLDER}/{notebook.stem}.json"]
         changed = any(handed_out.get(name) != _digest(shipped / name) for name in names)
         if is_untouched(notebook.name):
             if changed and notebook.name in handed_out:
                 news.append(f"{notebook.stem} has changed, and you now have the new version.")
-            hand_out(names)
+            _keep_earlier_checks(shipped, folder, names[1])
+            hand_out(names[::-1])
             continue
         hand_out([name for name in names if not (folder / name).exists()])
         if changed:
@@ -51,8 +54,15 @@ def update_workspace(shipped: Path, folder: Path) -> list[str]:
             )
 
     record = json.dumps({"format": FORMAT_VERSION, "files": handed_out}, indent=1)
-    (folder / RECORD).write_text(record, encoding="utf-8")
+    write_whole(folder / RECORD, record.encode())
     return news
+
+
+def _keep_earlier_checks(shipped: Path, folder: Path, name: str) -> None:
+    """A renamed or copied notebook still needs the checks of its own version."""
+    checks = folder / name
+    if checks.exists() and not (shipped / name).read_bytes().startswith(checks.read_bytes()):
+        _copy(checks, folder / EARLIER_FOLDER / _digest(checks) / checks.name)
 
 
 def _read_record(path: Path) -> dict[str, str]:
@@ -68,5 +78,4 @@ def _digest(*files: Path) -> str:
 
 def _copy(source: Path, target: Path) -> None:
     if not target.exists() or _digest(source) != _digest(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)
+        write_whole(target, source.read_bytes())

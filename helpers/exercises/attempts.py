@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from helpers.exercises.leftovers import DELETE_THE_RAISE, has_code_below
 from helpers.exercises.plain import Plain, plain_result, unpack_input
 from helpers.exercises.shortcuts import watching_for
 
@@ -31,7 +32,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
                 results.append(plain_result(result))
         except (Exception, SystemExit) as error:
             if type(error) is NotImplementedError and not error.args:
-                return {"blank": True}
+                return {"error": DELETE_THE_RAISE} if has_code_below(error) else {"blank": True}
             return {"error": f"{type(error).__name__}: {error}", "case": case, "before": results}
         if called:
             return {"forbidden": called[0]}

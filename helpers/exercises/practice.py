@@ -9,7 +9,7 @@ from helpers.exercises import authoring
 from helpers.exercises.attempts import attempt
 from helpers.exercises.keys import Key
 from helpers.exercises.personal import SAMPLE_ID
-from helpers.exercises.stored import KEEP_TOGETHER, stated_versions, stored_keys
+from helpers.exercises.stored import CHECKS_FOLDER, KEEP_TOGETHER, stated_versions, stored_keys
 from helpers.exercises.verdicts import judge
 
 
@@ -33,6 +33,8 @@ def _practice_keys(namespace: dict[str, Any]) -> dict[str, Key]:
     """JupyterLab and VS Code tell the kernel which notebook it runs."""
     notebook = Path(namespace.get("__session__") or namespace.get("__vsc_ipynb_file__") or "")
     folder = notebook.parent if notebook.is_file() else Path.cwd()
+    if not notebook.is_file() and not (folder / CHECKS_FOLDER).is_dir():
+        folder = Path(namespace.get("_dh", [folder])[0])  # where IPython was, before any %cd
     lessons = stored_keys(folder, stated_versions(notebook))
     return {key.name: key for keys in lessons.values() for key in keys}
 

@@ -8,6 +8,7 @@ from helpers.exercises.keys import Key, read_keys
 from helpers.locations import NOTEBOOKS
 
 CHECKS_FOLDER = "checks"
+EARLIER_FOLDER = f"{CHECKS_FOLDER}/earlier"  # `course start` keeps the checks it replaces here
 KEEP_TOGETHER = f"Keep the notebook beside the {CHECKS_FOLDER} folder that came with it."
 
 
@@ -27,12 +28,13 @@ def stored_keys(folder: Path, versions: Mapping[str, str]) -> dict[str, list[Key
     """The practice keys for a notebook in `folder`, by lesson.
 
     The nearest ``checks`` folder counts, and the last resort is that of the lessons as installed.
-    A lesson is passed over if it has another version of one of the notebook's exercises.
+    A lesson is skipped if it has another version of one of the notebook's exercises.
     """
     folder = folder.resolve()
     built = [folder.with_name("notebooks")] if folder.name == "solutions" else []
     for home in (folder, folder.parent, *built, NOTEBOOKS):
-        files = sorted((home / CHECKS_FOLDER).glob("[!.]*.json"))
+        earlier = (home / EARLIER_FOLDER).glob("*/[!.]*.json") if versions else []
+        files = [*sorted(earlier), *sorted((home / CHECKS_FOLDER).glob("[!.]*.json"))]
         found = {f.stem: keys for f in files if belong_together(keys := read_keys(f), versions)}
         if any(key.name in versions or not versions for keys in found.values() for key in keys):
             return found

@@ -5,10 +5,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from regression_course.checking.practice_run import Checked
+from regression_course.checking.report import BLANK
 
 
 def write_junit(path: Path, notebooks: Sequence[Checked]) -> None:
-    """One suite for each notebook, and one test case for each exercise."""
+    """One suite for each notebook, and one test case for each exercise or written answer."""
     report = ElementTree.Element("testsuites")
     for checked in notebooks:
         suite = ElementTree.SubElement(report, "testsuite", name=_xml_text(checked.path.name))
@@ -17,9 +18,16 @@ def write_junit(path: Path, notebooks: Sequence[Checked]) -> None:
                 suite, "testcase", classname=_xml_text(checked.path.stem), name=key.name
             )
             if verdict.status != "right":
-                kind = "failure" if key.points or not checked.full_marks else "skipped"
+                kind = "failure" if key.points or not checked.is_complete else "skipped"
                 outcome = ElementTree.SubElement(case, kind, message=verdict.status)
                 outcome.text = _xml_text(verdict.message)
+        for answer in checked.written:
+            case = ElementTree.SubElement(
+                suite, "testcase", classname=_xml_text(checked.path.stem), name=answer.name
+            )
+            if answer.is_blank:
+                kind = "failure" if answer.points else "skipped"
+                ElementTree.SubElement(case, kind, message="blank").text = BLANK
         for count, found in ("tests", "*"), ("failures", "*/failure"), ("skipped", "*/skipped"):
             suite.set(count, str(len(suite.findall(found))))
     path.parent.mkdir(parents=True, exist_ok=True)

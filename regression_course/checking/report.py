@@ -4,8 +4,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from helpers.exercises.personal import DATA_FOLDER
 from regression_course.checking.practice_run import Checked
+
+BLANK = "blank. Write your answer under its heading."
 
 
 def print_points(checked: Checked, console: Console) -> None:
@@ -20,10 +21,23 @@ def print_points(checked: Checked, console: Console) -> None:
         colour = {"right": "green", "not attempted": ""}.get(verdict.status, "red")
         table.add_row(Text(key.name, style=colour), points, Text(verdict.message))
     console.print(Text(str(checked.path), style="bold"), table)
+    if checked.written:
+        console.print("", _written_table(checked))
     for index, output in checked.run.outputs.items():
         if output.error:
-            console.print(Text(f"Cell {index + 1} was passed over. {output.error}", "yellow"))
-    if checked.lacks_id:
-        advice = f"Before you hand in, set student_id to your own ID: see {DATA_FOLDER}/."
-        console.print(Text(advice, "yellow"))
+            console.print(Text(f"Cell {index + 1} had an error. {output.error}", "yellow"))
+    for line in checked.advice:
+        console.print(Text(line, "yellow"))
     console.print()
+
+
+def _written_table(checked: Checked) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Marked by your lecturer", no_wrap=True)
+    table.add_column("Points", justify="right", no_wrap=True)
+    table.add_column("Your answer", overflow="fold")
+    for answer in checked.written:
+        points = f"{0 if answer.is_blank else '?'} / {answer.points:g}"
+        name = Text(answer.name, style="red" if answer.is_blank else "")
+        table.add_row(name, points, BLANK if answer.is_blank else "filled in.")
+    return table

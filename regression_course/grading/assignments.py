@@ -23,6 +23,8 @@ class Assignment:
     given: frozenset[str]  # the text of each cell of the student's copy
     files: Mapping[str, bytes]  # all that the solution may read
     handed_out: frozenset[str]  # those of them that students have
+    libraries: list[str]
+    statements: Mapping[str, str]  # for each exercise, the prose that sets it
 
 
 def lesson_signs(solutions: Path) -> dict[str, set[str]]:
@@ -49,7 +51,22 @@ def prepare(path: Path, notebook: NotebookNode) -> Assignment:
         given=frozenset(cell.source.strip() for cell in student.cells),
         files=files,
         handed_out=frozenset(lessons.named_in(student, files)),
+        libraries=lessons.declared_libraries(lessons.code_of(notebook)),
+        statements=_statements(student),
     )
+
+
+def _statements(student: NotebookNode) -> dict[str, str]:
+    """The last Markdown cell above each exercise's first check."""
+    statements: dict[str, str] = {}
+    prose = ""
+    for cell in student.cells:
+        if cell.cell_type == "markdown":
+            prose = cell.source.strip()
+            continue
+        for name in lessons.NAMED_EXERCISE.findall(cell.source):
+            statements.setdefault(name, prose)
+    return statements
 
 
 def released_to(solutions: Path, assignment: Assignment) -> list[str]:

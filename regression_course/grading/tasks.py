@@ -11,15 +11,18 @@ from helpers.exercises.personal import SAMPLE_ID
 from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
 from regression_course.grading.assignments import Assignment
+from regression_course.grading.versions import changed_by_version, changed_by_wording
 from regression_course.lessons import with_student_id
 from regression_course.running import confinement
 from regression_course.running.launching import Spawner
 from regression_course.running.messages import Limits
+from regression_course.running.notices import flags_for, with_misplaced_answers
 from regression_course.running.runner import draw_keys, run_notebook
 from regression_course.running.session import Workplace
 from regression_course.running.submitted import Cell, runnable
 
 _SOLUTION_TIMEOUT = 120.0
+_current_versions: dict[str, dict[str, str]] = {}  # by the digest of an assignment
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,18 @@ def can_confine(trust: bool) -> bool:
 
 
 def solve(launcher: Spawner, assignment: Assignment, settings: Settings) -> list[Key]:
+    return _solve(launcher, assignment, settings, settings.seed)
+
+
+def _solve(
+    launcher: Spawner, assignment: Assignment, settings: Settings, seed: int | None
+) -> list[Key]:
     """The solution is confined too, so that a lesson which cannot run that way fails loudly."""
+    launcher.provide(assignment.libraries)
     limits = Limits(max(settings.limits.timeout, _SOLUTION_TIMEOUT), settings.limits.memory)
     place = Workplace(launcher, limits, can_confine(settings.trust), files=assignment.files)
     try:
-        return draw_keys(place, assignment.solution, assignment.marking, settings.seed)
+        return draw_keys(place, assignment.solution, assignment.marking, seed)
     except CourseError as error:
         raise CourseError(f"The solution of {assignment.name} does not run. {error}") from error
 
@@ -85,6 +95,8 @@ def solve(launcher: Spawner, assignment: Assignment, settings: Settings) -> list
 def grade_task(launcher: Spawner, task: Task) -> Record:
     assignment, keys, code = task.assignment, task.keys, runnable(task.cells)
     files, given = {**assignment.files, **task.personal_files}, set(assignment.given)
+    given.update(*(other.given for other in task.companions))
+    lesson_cells = frozenset(given)
     if any(key.personal for key in keys):
         identity = task.student_id or SAMPLE_ID
         code = [with_student_id(source, identity) for source in code]
@@ -96,8 +108,12 @@ def grade_task(launcher: Spawner, task: Task) -> Record:
 
     confined = can_confine(task.settings.trust)
     visible = {name: files[name] for name in [*assignment.handed_out, *task.personal_files]}
+    for other in task.companions:
+        visible = {name: other.files[name] for name in other.handed_out} | visible
+    launcher.provide(assignment.libraries)
     place = Workplace(launcher, task.settings.limits, confined, files=visible)
     run = run_notebook(place, code, keys, given=given, draw=True)
+    run = with_misplaced_answers(run, task.cells, lesson_cells)
 
     no_data = "this is marked on your own data, but student_id is not the ID that you were given."
     verdicts = [
@@ -109,6 +125,24 @@ def grade_task(launcher: Spawner, task: Task) -> Record:
     shown = [
         ShownCell(index + 1, task.cells[index].source, out.error, out.printed, out.figures)
         for index, out in sorted(run.outputs.items())
-        if out.error or task.cells[index].source.strip() not in assignment.given
+        if out.error or task.cells[index].source.strip() not in lesson_cells
     ]
-    return Record(verdicts, shown, confined)
+    flags = flags_for(run)
+    if changes := _changed_exercises(launcher, task, verdicts):
+        flags["changed exercise"] = " ".join(changes)[:2000]
+    return Record(verdicts, shown, confined, flags)
+
+
+def _changed_exercises(launcher: Spawner, task: Task, verdicts: list[Verdict]) -> list[str]:
+    assignment = task.assignment
+    elsewhere = {name for other in task.companions for name in other.statements}
+    released = {name: version for name, version in task.versions.items() if name not in elsewhere}
+    if all(verdict.status == "right" for verdict in verdicts):
+        return []
+    if not released:
+        texts = [cell.source for cell in task.cells]
+        return changed_by_wording(verdicts, assignment.statements, texts)
+    if (known_as := digest(assignment)) not in _current_versions:
+        practice = _solve(launcher, assignment, task.settings, seed=None)
+        _current_versions[known_as] = {key.name: key.version for key in practice}
+    return changed_by_version(verdicts, released, _current_versions[known_as])

@@ -11,6 +11,7 @@ from .markers import MARKING as MARKING
 from .markers import NAMED_EXERCISE as NAMED_EXERCISE
 from .markers import SOLUTION as SOLUTION
 from .markers import WRITE_HERE as WRITE_HERE
+from .markers import cell_digest as cell_digest
 from .markers import code_of as code_of
 from .markers import exercise_names as exercise_names
 from .markers import is_marking as is_marking

@@ -12,6 +12,7 @@ from regression_course.lessons.markers import (
     ANY_MARKER,
     SOLUTION,
     WRITE_HERE,
+    cell_digest,
     exercise_names,
     is_marking,
 )
@@ -47,7 +48,9 @@ def student_copy(solution: NotebookNode) -> NotebookNode:
         if shown := {name: data for name, data in pictures if f"attachment:{name}" in blank.source}:
             blank.attachments = shown
         copy.cells.append(blank)
-    copy.metadata = {"kernelspec": KERNEL, "course": {"fingerprint": fingerprint(copy)}}
+    digests = " ".join(cell_digest(cell.source) for cell in copy.cells)
+    origin = {"fingerprint": fingerprint(copy), "cells": digests}
+    copy.metadata = {"kernelspec": KERNEL, "course": origin}
     return copy
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,11 @@ def code_of(notebook: NotebookNode) -> str:
 def exercise_names(notebook: NotebookNode) -> list[str]:
     """The exercises that a notebook states or checks, in order."""
     return list(dict.fromkeys(NAMED_EXERCISE.findall(code_of(notebook))))
+
+
+def cell_digest(source: str) -> str:
+    """A student copy lists these, so that `course check` can tell its cells from the student's."""
+    return hashlib.sha256(source.strip().encode()).hexdigest()[:8]
 
 
 def student_id(code: str) -> str | None:

@@ -9,16 +9,17 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Self
 
 from regression_course.errors import CourseError
+from regression_course.lessons import modules_of
 from regression_course.running.scratch import remove_folder
 
 NUMBER = struct.Struct("q")
-START = 0
+START, PRELOAD = 0, -1
 
 # What Python and its libraries need in order to load. Any other variable may hold a secret.
 _HARMLESS_VARIABLES = {
@@ -32,6 +33,7 @@ _FIXED_VARIABLES = {
     "PYTHONUTF8": "1",
     "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
     **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's n_jobs then starts no process
 }
 
 
@@ -50,12 +52,29 @@ class Spawner:
         self.root = Path(tempfile.mkdtemp(prefix="course-"))
         kept = os.environ if keep_environment else _HARMLESS_VARIABLES & set(os.environ)
         self._environment = {name: os.environ[name] for name in kept} | _FIXED_VARIABLES
+        self._libraries: set[str] = set()
+        self._ahead: list[Process] = []
 
     def _python(self, module: str, *arguments: object, **options: object) -> subprocess.Popen:
         command = [sys.executable, "-P", "-m", f"{__package__}.{module}", *map(str, arguments)]
         return subprocess.Popen(command, env=self._environment, start_new_session=True, **options)  # type: ignore[call-overload]
 
+    def provide(self, libraries: Sequence[str]) -> None:
+        """Get ready for notebooks that use these libraries, or raise if one is not installed."""
+        if not self._libraries.issuperset(libraries):
+            self._preload(modules_of(libraries))
+            self._libraries.update(libraries)
+
+    def _preload(self, modules: list[str]) -> None:
+        """A new Python imports them for itself."""
+
+    def start_ahead(self) -> None:
+        """Start the next process now."""
+        self._ahead.append(self.start())
+
     def start(self) -> Process:
+        if self._ahead:
+            return self._ahead.pop()
         python = self._python("child", self.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert python.stdin and python.stdout
 
@@ -69,6 +88,9 @@ class Spawner:
         return Process(python.pid, python.stdin, python.stdout, end)
 
     def close(self) -> None:
+        for unused in self._ahead:
+            with unused.requests, unused.replies:
+                unused.end()
         remove_folder(self.root)
 
     def __enter__(self) -> Self:
@@ -105,6 +127,15 @@ class Forker(Spawner):
                 return NUMBER.unpack(self._control.recv(NUMBER.size, socket.MSG_WAITALL))[0]
         except (OSError, struct.error) as error:
             raise CourseError("The process that starts notebooks has stopped.") from error
+
+    def _preload(self, modules: list[str]) -> None:
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as names:
+            names.write(" ".join(modules))
+            names.seek(0)
+            self._ask(PRELOAD, names.fileno())
+
+    def start_ahead(self) -> None:
+        """The server is on its way already."""
 
     def start(self) -> Process:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()

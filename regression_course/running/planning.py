@@ -34,6 +34,8 @@ class Names:
     used_inside: frozenset[str] = frozenset()  # by its functions
     filled: frozenset[str] = frozenset()  # bound to more than a blank
     blanks: tuple[tuple[str, range], ...] = ()  # answers that are not filled in, with their lines
+    checks: frozenset[str] = frozenset()  # the exercises that it checks
+    only_checks: bool = False
 
 
 _UNKNOWN = Names(binds=frozenset(), uses=frozenset("*"))
@@ -65,6 +67,13 @@ def without_stale_blanks(cells: Sequence[str], exercises: Collection[str]) -> li
         stale = {line for name, lines in cell.blanks if name in answered for line in lines}
         kept.append("\n".join(s for n, s in enumerate(source.split("\n"), 1) if n not in stale))
     return kept
+
+
+def gives_answer(source: str, name: str) -> bool:
+    """Whether the text defines `name` as more than a blank. It need not be valid Python."""
+    if (names := names_in(source)) is not _UNKNOWN:
+        return name in names.filled
+    return bool(re.search(rf"^(def +{name}\b|{name} *=)", source, re.MULTILINE))
 
 
 def _stateless(cells: list[Names]) -> set[str]:
@@ -100,6 +109,7 @@ def _parse(source: str) -> Names:
         uses.update(re.findall(r"\w+", source))
     blanks = [(name, _lines(node)) for node in tree.body if (name := _blank_name(node))]
     defined = {_defined_name(node) for node in tree.body if not _blank_name(node)}
+    checks = [name for node in tree.body if (name := _checked_name(node))]
     return Names(
         binds=frozenset(binds),
         uses=frozenset(uses),
@@ -108,6 +118,8 @@ def _parse(source: str) -> Names:
         used_inside=frozenset(s.get_name() for s in inner),
         filled=frozenset(binds - ({name for name, _ in blanks} - defined)),
         blanks=tuple(blanks),
+        checks=frozenset(checks),
+        only_checks=0 < len(checks) == len(tree.body),
     )
 
 
@@ -135,15 +147,20 @@ def _defined_name(statement: ast.stmt) -> str | None:
     return None
 
 
+def _checked_name(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), ast.Name(answer)])):
+            return name if answer == name else None
+    return None
+
+
 def _blank_name(statement: ast.stmt) -> str | None:
     match statement:
         case ast.Assign(value=ast.Constant(value=value)) if value is ...:
             return _defined_name(statement)
         case ast.FunctionDef(name=name, body=body):
-            for line in body:
-                if any(isinstance(node, ast.Return) for node in ast.walk(line)):
-                    return None
-                match line:
-                    case ast.Raise(exc=ast.Name(id="NotImplementedError")):
-                        return name
+            returns = any(isinstance(node, ast.Return) for node in ast.walk(statement))
+            match body[-1]:
+                case ast.Raise(exc=ast.Name(id="NotImplementedError")) if not returns:
+                    return name
     return None

@@ -1,19 +1,20 @@
-"""Run a notebook's cells and judge its answers, so that a bad cell costs only what needs it."""
+"""Run a notebook's cells and judge its answers, so that a mistake costs only what needs it."""
 
 import json
 import re
-import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from helpers.exercises.keys import Key
-from helpers.exercises.verdicts import Verdict, judge
+from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
-from regression_course.running import messages, planning
-from regression_course.running.messages import Attempt, DrawKeys, Reply, Request, RunCell
-from regression_course.running.session import Session, Workplace
+from regression_course.running import planning
+from regression_course.running.messages import Check, DrawKeys, Reply, Request, RunCell
+from regression_course.running.restarting import RestartingSession
+from regression_course.running.session import Workplace
+from regression_course.running.tries import Tries
 
-TIMEOUTS_PER_NOTEBOOK = 30  # all cells together get this many times a cell's timeout
+_UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -32,126 +33,126 @@ def run_notebook(
 ) -> Run:
     """Cells that are in `given` came with the lesson. They run only if needed, and draw nothing."""
     own = {index for index, cell in enumerate(cells) if cell.strip() and cell.strip() not in given}
-    cells = planning.without_stale_blanks(cells, [key.name for key in keys])
+    exercises = {key.name for key in keys}
+    cells = planning.without_stale_blanks(cells, exercises)
+    checks = {i for i, cell in enumerate(cells) if planning.names_in(cell).checks & exercises}
     everything = [index for index, cell in enumerate(cells) if cell.strip()]
-    needed = [index for index in planning.cells_to_run(cells, own) if cells[index].strip()]
+    needed = [index for index in planning.cells_to_run(cells, own | checks) if cells[index].strip()]
 
-    run = _run(place, cells, keys, needed, own, draw)
-    errors = [reply.error for reply in run.outputs.values()] + [v.message for v in run.verdicts]
-    if needed != everything and any(re.search("NameError|FileNotFoundError", e) for e in errors):
-        # Names do not show every dependence: a lesson cell may write a file, for one.
-        return _run(place, cells, keys, everything, own, draw)
+    run = _Pass(cells, keys, own, draw).through(needed, place)
+    if needed != everything and _missed_a_cell(run, cells):
+        return _Pass(cells, keys, own, draw).through(everything, place)
     return run
 
 
-def draw_keys(place: Workplace, cells: Sequence[str], marking: set[int], seed: int) -> list[Key]:
+def draw_keys(
+    place: Workplace, cells: Sequence[str], marking: set[int], seed: int | None
+) -> list[Key]:
     """Run a solution, and return its exercises with the inputs that `seed` draws."""
     for indices in planning.cells_to_run(cells, marking), range(len(cells)):
-        with _Kernel(place) as kernel:
+        with RestartingSession(place) as session:
             requests: list[Request] = [RunCell(cells[index]) for index in indices]
             for request in [*requests, DrawKeys(seed)]:
-                if (reply := kernel.ask(request)).error:
+                if (reply := session.ask(request)).error:
                     break
             else:
                 return [Key.from_json(key) for key in json.loads(reply.value)]
     raise CourseError(reply.error)
 
 
-def _run(
-    place: Workplace,
-    cells: Sequence[str],
-    keys: Sequence[Key],
-    indices: list[int],
-    own: set[int],
-    draw: bool,
-) -> Run:
-    answered_in = {name: i for i in sorted(own) for name in planning.names_in(cells[i]).binds}
-    with _Kernel(place) as kernel:
-        outputs, verdicts, settled = {}, {}, set()
-        # An answer is tried where it stands, as in Jupyter, before later cells reuse its names.
-        for index in indices:
-            outputs[index] = kernel.run(cells[index], draw=draw and index in own)
-            for key in keys:
-                if answered_in.get(key.name) == index:
-                    verdicts[key.name], stopped = kernel.judge(key)
-                    if stopped or verdicts[key.name].status == "right":
-                        settled.add(key.name)
-
-        # Cells that are out of order get further turns, for as long as that helps.
-        while waiting := [i for i in indices if outputs[i].error.startswith("NameError")]:
-            before = [outputs[index].error for index in waiting]
-            outputs |= {i: kernel.run(cells[i], draw=draw and i in own) for i in waiting}
-            if before == [outputs[index].error for index in waiting]:
-                break
-
-        for key in keys:
-            if key.name not in settled:
-                last = kernel.judge(key)[0]
-                verdicts[key.name] = max(last, verdicts.get(key.name, last), key=lambda v: v.points)
-    return Run([_explained(verdicts[key.name], cells, outputs) for key in keys], outputs)
+def _missed_a_cell(run: Run, cells: Sequence[str]) -> bool:
+    """Names do not show every dependence: a lesson cell may write a file, for one."""
+    errors = [error for reply in run.outputs.values() for error in reply.errors]
+    errors += [verdict.message for verdict in run.verdicts]
+    tried = {name for index in run.outputs for name in planning.names_in(cells[index]).binds}
+    return bool(_undefined(errors) - tried) or any("FileNotFoundError" in e for e in errors)
 
 
-def _explained(verdict: Verdict, cells: Sequence[str], outputs: dict[int, Reply]) -> Verdict:
-    """An answer whose cell failed was attempted, though its name was never defined."""
-    if verdict.status == "not attempted":
-        defines = re.compile(rf"^(def +{verdict.name}\b|{verdict.name} *=)", re.MULTILINE)
-        for index, reply in outputs.items():
-            failed = reply.error and not reply.error.startswith("NotImplementedError")
-            if failed and defines.search(cells[index]):
-                return replace(verdict, status="error", message=f"its cell failed. {reply.error}")
-    return verdict
+def _undefined(errors: Iterable[str]) -> set[str]:
+    return {name for error in errors for name in _UNDEFINED.findall(error)}
 
 
-class _Kernel:
-    """A process that comes back from the dead, by running again the cells that it survived."""
+class _Pass:
+    """One pass through a notebook, in one process."""
 
-    def __init__(self, place: Workplace) -> None:
-        self._place = place
-        self._session: Session | None = None
-        self._survived: list[str] = []
-        self._figures_left = messages.MAX_FIGURES
-        self._allowance = TIMEOUTS_PER_NOTEBOOK * place.limits.timeout
-        self._started = time.monotonic()
+    def __init__(
+        self, cells: Sequence[str], keys: Sequence[Key], own: set[int], draw: bool
+    ) -> None:
+        self._cells, self._own, self._draw = cells, own, draw
+        self._names = [planning.names_in(cell) for cell in cells]
+        self._tries = {key.name: Tries.none_yet(key) for key in keys}
+        self._outputs: dict[int, Reply] = {}
 
-    def __enter__(self) -> "_Kernel":
-        return self
+    def through(self, indices: list[int], place: Workplace) -> Run:
+        unchecked = {name: self._unchecked_cell(one.key) for name, one in self._tries.items()}
+        with RestartingSession(place) as session:
+            for index in indices:
+                self._run_cell(index, session)
+                for name, tries in self._tries.items():
+                    if unchecked[name] == index:
+                        tries.without_check(session)
+            for tries in self._tries.values():
+                tries.close_if_personal()
+            self._retry_cells_out_of_order(session)
+            for tries in self._tries.values():
+                tries.close_if_personal()
+                tries.without_check(session)
+        # A check of a name that was never defined fails, and the verdict says that already.
+        outputs = {i: out for i, out in self._outputs.items() if not self._names[i].only_checks}
+        return Run([self._explained(tries.verdict) for tries in self._tries.values()], outputs)
 
-    def __exit__(self, *exception: object) -> None:
-        if self._session:
-            self._session.close()
+    def _unchecked_cell(self, key: Key) -> int | None:
+        """The student's last cell that gives this answer, unless a check follows it."""
+        checks = [index for index, names in enumerate(self._names) if key.name in names.checks]
+        binding = [index for index in sorted(self._own) if key.name in self._names[index].binds]
+        defining = [index for index in binding if key.name in self._names[index].functions]
+        last = max(defining or binding, default=None)
+        if last is None or (checks and (key.personal or checks[-1] >= last)):
+            return None
+        return last
 
-    def ask(self, request: Request) -> Reply:
-        while not self._session:
-            self._session = Session(self._place)
-            for position, source in enumerate(self._survived):
-                if self.ask(RunCell(source)).fatal:
-                    del self._survived[position]
-                    break
-        reply = self._session.ask(request)
-        if reply.fatal:
-            self._session.close()
-            self._session = None
-        return reply
+    def _run_cell(self, index: int, session: RestartingSession) -> None:
+        is_own = index in self._own
+        shown: set[str] = set()
 
-    def run(self, source: str, *, draw: bool) -> Reply:
-        if time.monotonic() - self._started > self._allowance:
-            return Reply(f"It was not run: the notebook had used up its {self._allowance:g} s.")
-        reply = self.ask(RunCell(source, draw))
-        if not reply.fatal:
-            self._survived.append(source)
-        # The process keeps to these limits by itself, unless the notebook has tampered with it.
-        figures = [f for f in reply.figures if len(f) <= messages.MAX_FIGURE_SIZE]
-        figures = figures[: self._figures_left]
-        self._figures_left -= len(figures)
-        return Reply(reply.error[:600], reply.printed[: messages.MAX_PRINTED + 100], figures)
+        def wanted() -> list[str]:
+            return [n for n, tries in self._tries.items() if tries.wants_checks and n not in shown]
 
-    def judge(self, key: Key) -> tuple[Verdict, bool]:
-        """The verdict, and whether the answer had to be stopped."""
-        reply = self.ask(Attempt(key.name, json.dumps(key.question)))
-        if reply.error:
-            return judge(key, {"error": f"your answer did not finish. {reply.error}"}), True
-        try:
-            verdict = judge(key, json.loads(reply.value))
-        except Exception:  # whatever a submission sends, it must not stop the class
-            verdict = judge(key, None)
-        return replace(verdict, message=messages.encodable(verdict.message)), False
+        def on_check(check: Check) -> None:
+            if is_own or check.is_of_its_name:
+                self._tries[check.name].at_check(session)
+            else:  # the lesson checks a function of its own, to show what `check` says
+                shown.add(check.name)
+
+        draw = self._draw and is_own
+        reply = session.run(self._cells[index], draw=draw, wanted=wanted, on_check=on_check)
+        self._outputs[index] = reply
+
+    def _retry_cells_out_of_order(self, session: RestartingSession) -> None:
+        """A cell that needs a name from further down gets more turns, for as long as that helps."""
+        while waiting := self._waiting_cells():
+            before = [self._outputs[index].errors for index in waiting]
+            for index in waiting:
+                self._run_cell(index, session)
+            if before == [self._outputs[index].errors for index in waiting]:
+                return
+
+    def _waiting_cells(self) -> list[int]:
+        """A name that failed further up is not waited for: the turn would only repeat the rest."""
+        waiting: list[int] = []
+        for index, reply in self._outputs.items():
+            if missing := _undefined(reply.errors):
+                sources = [*waiting, *range(index + 1, len(self._cells))]
+                if any(missing & self._names[other].binds for other in sources):
+                    waiting.append(index)
+        return waiting
+
+    def _explained(self, verdict: Verdict) -> Verdict:
+        """An answer whose cell failed was attempted, though its name was never defined."""
+        if verdict.status == "not attempted":
+            for index, reply in self._outputs.items():
+                failed = reply.error and not reply.error.startswith("NotImplementedError")
+                if failed and planning.gives_answer(self._cells[index], verdict.name):
+                    message = f"its cell failed. {reply.error}"
+                    return replace(verdict, status="error", message=message)
+        return verdict

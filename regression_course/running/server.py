@@ -21,16 +21,24 @@ import matplotlib.pyplot as plt
 
 import helpers
 from regression_course.running import child, confinement
-from regression_course.running.launching import NUMBER, START
+from regression_course.running.launching import NUMBER, PRELOAD, START
 from regression_course.running.scratch import remove_folder
 from regression_course.running.shell import UnattendedShell, create_shell
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _LIBRARIES = "pandas scipy.stats scipy.optimize scipy.interpolate scipy.linalg".split()  # noqa: SIM905
+# Importing these two loads almost nothing: the time goes in their parts.
+_USUAL_PARTS = {
+    "statsmodels": "api formula.api",
+    "sklearn": "decomposition gaussian_process linear_model metrics model_selection pipeline",
+}
 
 
 def main(control: socket.socket, root: Path) -> None:
-    """Answer START with a new child's id, and a child's id by ending it and giving its status."""
+    """Answer START with a new child's id, and a child's id by ending it and giving its status.
+
+    PRELOAD comes with a file that names modules, which later children then find imported.
+    """
     children = set()
     try:
         shell = _warm_up(root)
@@ -38,6 +46,10 @@ def main(control: socket.socket, root: Path) -> None:
             (request,), pipes = NUMBER.unpack(message[0]), message[1]
             if request == START:
                 children.add(answer := _fork(shell, control, *pipes))
+            elif request == PRELOAD:
+                with os.fdopen(pipes[0], encoding="utf-8") as names:
+                    _preload(names.read().split())
+                answer = 0
             else:
                 children.remove(request)
                 answer = _end(request)
@@ -62,6 +74,14 @@ def _warm_up(root: Path) -> UnattendedShell:
     shell.run_unattended("0", draw=False)
     gc.freeze()  # or the collector would touch, and so copy, every inherited page
     return shell
+
+
+def _preload(modules: list[str]) -> None:
+    for module in modules:
+        for name in [module, *(f"{module}.{p}" for p in _USUAL_PARTS.get(module, "").split())]:
+            with contextlib.suppress(Exception):  # the cell that needs it will report the error
+                importlib.import_module(name)
+    gc.freeze()
 
 
 def _fork(shell: UnattendedShell, control: socket.socket, requests: int, replies: int) -> int:

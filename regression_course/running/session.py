@@ -32,6 +32,7 @@ class Workplace:
     confined: bool = False
     folder: Path | None = None
     files: Mapping[str, bytes] = field(default_factory=dict)
+    rehearsal: bool = False  # with no sandbox, refuse what it would
 
 
 class Session:
@@ -46,7 +47,10 @@ class Session:
         self._done = threading.Event()
         self._watchdog = threading.Thread(target=self._watch, daemon=True)
         self._watchdog.start()
-        ready = self.ask(Setup(str(self._folder), place.limits, place.confined), _START_UP)
+        setup = Setup(
+            str(self._folder), place.limits, place.confined, not place.folder, place.rehearsal
+        )
+        ready = self.ask(setup, _START_UP)
         if ready.error:
             self.close()
             raise CourseError(f"A process to run notebooks in could not be set up: {ready.error}")
@@ -91,7 +95,7 @@ class Session:
         """The limits that the kernel cannot hold for us."""
         if time.monotonic() > self._deadline:
             return Reply(self._place.limits.overrun, fatal=True)
-        if not self._place.confined:
+        if not (self._place.confined or self._place.rehearsal):
             return None
         if scratch.is_overfull(self._folder, self._place.files):
             size, count = scratch.MAX_SAVED // MEGABYTE, scratch.MAX_FILES

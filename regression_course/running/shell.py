@@ -2,22 +2,27 @@
 
 import ast
 import contextlib
+import copy
 import io
+import os
 import sys
 import types
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import matplotlib.pyplot as plt
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from matplotlib.figure import Figure
 from traitlets.config import Config
 
 import helpers
+from regression_course.running.alarm import OutOfTime
 from regression_course.running.messages import MAX_FIGURE_SIZE, MAX_FIGURES, MAX_PRINTED
 
-# These set up a student's own machine or session. Failing on them would lose the rest of the cell.
+# These set up a student's own machine or session, and mean nothing here.
 _SKIPPED_MAGICS = {
     *("pip", "conda", "mamba", "micromamba", "uv", "load_ext", "reload_ext", "autoreload"),
-    *("matplotlib", "config", "pinfo", "pinfo2", "debug", "pdb"),
+    *("matplotlib", "config", "pinfo", "pinfo2", "debug", "pdb", "autosave", "clear", "ls"),
 }
 _FIGURE_PIXELS = 900
 
@@ -39,57 +44,103 @@ class Printed(io.TextIOBase):
         text, self.text = self.text, ""
         return text if len(text) <= MAX_PRINTED else text[:MAX_PRINTED] + "\n[the rest is left out]"
 
+    @contextlib.contextmanager
+    def unseen(self) -> Iterator[None]:
+        before = self.text
+        try:
+            yield
+        finally:
+            self.text = before
 
-class _CarryOnAfterImports(ast.NodeTransformer):
-    """A library that only the student has must not take the rest of its cell with it."""
+
+class _OneImportEach(ast.NodeTransformer):
+    """In `import seaborn, numpy`, a missing library must not cost the other."""
 
     def visit_Module(self, cell: ast.Module) -> ast.Module:
-        for position, statement in enumerate(cell.body):
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                guard = ast.parse("try: pass\nexcept ImportError: get_ipython().note_missing()")
-                guard.body[0].body = [statement]  # type: ignore[attr-defined]
-                if getattr(statement, "module", "") != "__future__":
-                    cell.body[position] = guard.body[0]
+        statements, cell.body = cell.body, []
+        for statement in statements:
+            if not isinstance(statement, ast.Import | ast.ImportFrom):
+                cell.body.append(statement)
+                continue
+            for name in statement.names:
+                single = copy.copy(statement)
+                single.names = [name]
+                cell.body.append(single)
         return cell
 
 
 class UnattendedShell(InteractiveShell):
-    drawing = False
-    figures: list[bytes]
-    figures_left = MAX_FIGURES
-    missing: BaseException | None = None
+    on_check: Callable[[object, Any], None] | None = None
+    figures: list[bytes]  # of the last cell, as PNG
+    _errors: list[BaseException]
+    _displayed: list[Figure]
+    _drawing = False
+    _figures_left = MAX_FIGURES
 
-    def run_unattended(self, source: str, *, draw: bool) -> list[bytes]:
-        """Run a cell and return its figures as PNG, or raise what the cell raised."""
-        self.drawing, self.figures, self.missing = draw, [], None
-        result = self.run_cell(source, silent=not draw)
+    def run_unattended(self, source: str, *, draw: bool) -> list[BaseException]:
+        """Run every statement of a cell, and return the errors of those that failed."""
+        self._drawing, self.figures, self._displayed, self._errors = draw, [], [], []
+        self._run_statements(source)
         self.show_figures()
-        if self.missing:
-            raise self.missing
-        result.raise_error()
-        return self.figures
+        errors, self._errors = self._errors, []  # their tracebacks hold on to memory
+        return errors
 
-    def note_missing(self) -> None:
-        self.missing = self.missing or sys.exception()
+    def _run_statements(self, source: str) -> None:
+        result = self.run_cell(source, silent=not self._drawing)
+        if result.error_before_exec is not None:
+            self._errors.append(result.error_before_exec)
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """IPython calls this for each statement, and gives up on the cell if it returns True."""
+        outcome = ExecutionResult(None)
+        if await super().run_code(code_obj, outcome, async_=async_):
+            self._errors.append(outcome.error_in_exec)  # type: ignore[arg-type]
+        return any(isinstance(error, OutOfTime | MemoryError) for error in self._errors[-1:])
+
+    def check(self, name: object = None, answer: Any = ..., *more: Any, **options: Any) -> None:
+        if self.on_check:
+            self.on_check(name, answer)
+
+    @contextlib.contextmanager
+    def unseen(self) -> Iterator[None]:
+        """Drop the figures that are drawn inside the block."""
+        drawing, before, self._drawing = self._drawing, set(plt.get_fignums()), False
+        try:
+            yield
+        finally:
+            self._drawing = drawing
+            for number in set(plt.get_fignums()) - before:
+                plt.close(number)
 
     def show_figures(self) -> None:
-        for number in plt.get_fignums() if self.drawing else []:
-            with contextlib.suppress(Exception):  # a bad label spoils only its figure
-                self._keep(plt.figure(number))
+        for figure in map(plt.figure, plt.get_fignums() if self._drawing else []):
+            if figure.stale or figure not in self._displayed:
+                self.display_figure(figure)
         plt.close("all")
 
-    def _keep(self, figure: Any) -> None:
-        if self.figures_left > 0:
-            self.figures_left -= 1
+    def display_figure(self, figure: Any) -> None:
+        if not self._drawing or self._figures_left <= 0:
+            return
+        self._figures_left -= 1
+        with contextlib.suppress(Exception):  # a bad label spoils only its figure
             picture = io.BytesIO()
             dpi = min(100, _FIGURE_PIXELS / max(figure.get_size_inches()))
             figure.savefig(picture, format="png", dpi=dpi)
             if picture.tell() <= MAX_FIGURE_SIZE:
                 self.figures.append(picture.getvalue())
+        figure.stale = False  # until it is drawn on again
+        self._displayed.append(figure)
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if magic_name == "cd":  # IPython's own keeps a history on disk
+            return os.chdir(line.strip("'\" ") or os.curdir)
         if magic_name not in _SKIPPED_MAGICS:
             return super().run_line_magic(magic_name, line, _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        if magic_name == "time":  # IPython's own runs the cell as one statement
+            return self._run_statements(cell)
+        return super().run_cell_magic(magic_name, line, cell)
 
     def system(self, cmd: str) -> None:
         print(f"[shell command not run: {cmd}]")
@@ -113,10 +164,14 @@ def create_shell(profile: str) -> UnattendedShell:
     config.InteractiveShell.cache_size = 0
     shell = UnattendedShell.instance(config=config, ipython_dir=profile)
     vars(shell.displayhook).update(write_output_prompt=_do_nothing)
-    shell.ast_transformers.append(_CarryOnAfterImports())
+    shell.ast_transformers.append(_OneImportEach())
     shell.user_ns["exit"] = shell.user_ns["quit"] = sys.exit
+    shell.user_ns.pop("open", None)  # IPython's own would get past `own_paths`
+    displays: Any = shell.display_formatter
+    displays.ipython_display_formatter.for_type(Figure, shell.display_figure)
     plt.show = lambda *args, **options: shell.show_figures()
-    _silence_checks_and_sliders()
+    sliders = sys.modules["helpers.explore"] = _NoSliders("helpers.explore")
+    vars(helpers).update(check=shell.check, explore=sliders)
     return shell
 
 
@@ -129,8 +184,3 @@ class _NoSliders(types.ModuleType):
         if name.startswith("__"):
             raise AttributeError(name)
         return _do_nothing
-
-
-def _silence_checks_and_sliders() -> None:
-    sliders = sys.modules["helpers.explore"] = _NoSliders("helpers.explore")
-    vars(helpers).update(check=_do_nothing, explore=sliders)

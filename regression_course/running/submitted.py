@@ -35,7 +35,7 @@ class Origin(msgspec.Struct):
     """What a student copy records of how it was built. An editor may have dropped it."""
 
     exercises: dict[str, str] = {}  # the version of each
-    cells: list[str] = []  # a digest of each
+    cells: str = ""  # a digest of each, with spaces between
     files: list[str] | None = None  # the data that came with it
 
 

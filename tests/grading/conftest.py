@@ -144,7 +144,7 @@ def course(tmp_path, shared_launcher, monkeypatch):
     """A course whose runs share one fork server, which saves starting one each time."""
 
     class Borrowed:
-        root, start = shared_launcher.root, shared_launcher.start
+        root, start, provide = shared_launcher.root, shared_launcher.start, shared_launcher.provide
 
         def close(self):
             pass

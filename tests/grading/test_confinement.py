@@ -32,7 +32,7 @@ def launcher():
 def run(launcher):
     def run(code, *, confined=True):
         place = Workplace(launcher, Limits(20, 1024), confined, files={"data/a.csv": b"1"})
-        return run_notebook(place, [f"import os, socket\n{code}"], []).outputs[0]
+        return run_notebook(place, [f"import io, os, socket\n{code}"], []).outputs[0]
 
     return run
 
@@ -57,7 +57,7 @@ print(sum(ThreadPoolExecutor(4).map(abs, [-1, 2])), open("data/a.csv").read())""
         "action",
         [
             "open(path).read()",
-            "open(path, 'a').write('x')",
+            "io.FileIO(path, 'a').write(b'x')",
             "os.listdir(os.path.dirname(path))",
             "os.remove(path)",
             "os.truncate(path, 0)",
@@ -65,7 +65,7 @@ print(sum(ThreadPoolExecutor(4).map(abs, [-1, 2])), open("data/a.csv").read())""
             "os.rename(path, 'mine')",
             "os.link(path, 'mine')",
             "os.symlink(path, 'mine'); open('mine').read()",
-            "open(path + '.new', 'w')",
+            "io.FileIO(path + '.new', 'w')",
         ],
     )
     def test_other_files_are_out_of_reach(self, run, tmp_path, action):
@@ -75,6 +75,13 @@ print(sum(ThreadPoolExecutor(4).map(abs, [-1, 2])), open("data/a.csv").read())""
         assert run(code).error.startswith("PermissionError")
         assert private.read_text(encoding="utf-8") == SECRET
         assert run(code, confined=False).error == ""
+
+    def test_a_file_saved_elsewhere_stays_in_the_scratch_folder(self, run, tmp_path):
+        path = tmp_path / "notes.txt"
+        path.write_text(SECRET, encoding="utf-8")
+        code = f"path = {str(path)!r}\nwith open(path, 'a') as f: f.write('x')\n"
+        assert run(f"{code}print(open(path).read())").printed == "x\n"
+        assert path.read_text(encoding="utf-8") == SECRET
 
     def test_modes_and_times_stay(self, run, tmp_path):
         before = tmp_path.stat()

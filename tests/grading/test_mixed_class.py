@@ -77,7 +77,8 @@ def mishaps(c):
             "ok",
         ),
         "reversed": (c.answered("z = np.ones(factor)")[::-1], 7, "ok"),
-        "last word counts": ([*right, unfixed["mean"]], 6, "ok"),
+        "spoilt after its check": ([*right, unfixed["mean"]], 7, "ok"),
+        "spoilt before its check": (c.answered(mean=f"{c.MEAN}\n{unfixed['mean']}"), 6, "ok"),
         "reused name": (
             c.answered(mean="n = 5\ndef mean(x):\n    return sum(x) / n", line=f"n = 6\n{c.LINE}"),
             7,

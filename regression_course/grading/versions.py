@@ -1,0 +1,35 @@
+"""Notice work on another version of an exercise than the one that it is graded against."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from helpers.exercises.verdicts import Verdict
+
+
+def changed_by_version(
+    verdicts: Sequence[Verdict], released: Mapping[str, str], current: Mapping[str, str]
+) -> list[str]:
+    """What differs from the versions that the notebook records. A right answer needs no look."""
+    changes = [f"{name} has been renamed or removed." for name in released if name not in current]
+    for verdict in verdicts:
+        name = verdict.name
+        if name not in released and verdict.status != "right":
+            changes.append(f"{name} was not in the student's notebook.")
+        elif released.get(name) != current[name] and _is_open_to_doubt(verdict):
+            changes.append(f"{name} was released in another version, and fails the present one.")
+    return changes
+
+
+def changed_by_wording(
+    verdicts: Sequence[Verdict], statements: Mapping[str, str], texts: Collection[str]
+) -> list[str]:
+    """For a notebook whose editor dropped the versions: the tasks that it words differently."""
+    return [
+        f"{verdict.name} is not worded in the notebook as in the solution."
+        for verdict in verdicts
+        if verdict.status != "right"
+        and not any(statements.get(verdict.name, "") in text for text in texts)
+    ]
+
+
+def _is_open_to_doubt(verdict: Verdict) -> bool:
+    return verdict.status not in ("right", "not attempted")
