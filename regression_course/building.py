@@ -46,7 +46,7 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Built
     """Run a solution, and refuse it unless every exercise in it marks fairly."""
     source = lessons.read_notebook(path)
     try:
-        student = lessons.student_copy(source)
+        student = lessons.with_colab_cell(lessons.student_copy(source))
     except CourseError as error:
         raise CourseError(f"{path}: {error}") from error
     data = lessons.supporting_files(path.parent)

@@ -2,11 +2,13 @@ from .blanking import KERNEL as KERNEL
 from .blanking import fingerprint as fingerprint
 from .blanking import is_edited as is_edited
 from .blanking import student_copy as student_copy
+from .blanking import with_colab_cell as with_colab_cell
 from .data_files import named_in as named_in
 from .data_files import supporting_files as supporting_files
 from .libraries import declared_libraries as declared_libraries
 from .libraries import libraries_of as libraries_of
 from .libraries import modules_of as modules_of
+from .markers import COLAB_CELL as COLAB_CELL
 from .markers import MARKING as MARKING
 from .markers import NAMED_EXERCISE as NAMED_EXERCISE
 from .markers import SOLUTION as SOLUTION

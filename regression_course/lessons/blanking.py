@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from regression_course.errors import CourseError
 from regression_course.lessons.markers import (
     ANY_MARKER,
+    COLAB_CELL,
     SOLUTION,
     WRITE_HERE,
     cell_digest,
@@ -51,6 +52,14 @@ def student_copy(solution: NotebookNode) -> NotebookNode:
     digests = " ".join(cell_digest(cell.source) for cell in copy.cells)
     origin = {"fingerprint": fingerprint(copy), "cells": digests}
     copy.metadata = {"kernelspec": KERNEL, "course": origin}
+    return copy
+
+
+def with_colab_cell(copy: NotebookNode) -> NotebookNode:
+    """A student copy as it is handed out. JupyterLab folds the new first cell to one line."""
+    folded = {"jupyter": {"source_hidden": True}}
+    copy.cells.insert(0, nbformat.v4.new_code_cell(COLAB_CELL, id="colab", metadata=folded))
+    copy.metadata.course.fingerprint = fingerprint(copy)
     return copy
 
 

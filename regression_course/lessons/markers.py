@@ -24,6 +24,22 @@ ANY_MARKER = re.compile(r"(BEGIN|END)[ _-]*SOLUTION", re.IGNORECASE)
 NAMED_EXERCISE = re.compile(r"""\b(?:check|Exercise)\(\s*(?:name=)?["'](\w+)["']""")
 STUDENT_ID = re.compile(r"""^student_id\s*=\s*(["']?)([^"'#;\n]*)\1[^#;\n]*""", re.MULTILINE)
 WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
+COLAB_CELL = """\
+# In Google Colab, run this cell first. Anywhere else it does nothing.
+import sys
+
+if "google.colab" in sys.modules:
+    import runpy
+    import shutil
+    from pathlib import Path
+
+    from google.colab import files
+
+    unpacked = Path.home() / "regression-course"
+    while not (scripts := sorted(unpacked.rglob("colab_set_up.py"))):
+        print("Choose the ZIP file of the course, or of your homework.")
+        shutil.unpack_archive(min(files.upload()), unpacked)
+    runpy.run_path(str(scripts[0]), run_name="__main__")"""
 
 
 def is_marking(cell: NotebookNode) -> bool:

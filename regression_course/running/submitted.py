@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import msgspec
 
 from regression_course.errors import CourseError
-from regression_course.lessons import MARKING, NAMED_EXERCISE
+from regression_course.lessons import COLAB_CELL, MARKING, NAMED_EXERCISE
 from regression_course.running.messages import MEGABYTE
 
 MAX_NOTEBOOK = 500 * MEGABYTE
@@ -83,7 +83,9 @@ def _origin(metadata: msgspec.Raw) -> Origin:
 
 
 def _text(lines: str | list[str]) -> str:
-    return "".join(lines).replace("\r\n", "\n")
+    """Colab's set-up cell is no part of the lesson or of the student's work, so it is emptied."""
+    text = "".join(lines).replace("\r\n", "\n")
+    return "" if text.strip() == COLAB_CELL else text
 
 
 def runnable(cells: Sequence[Cell]) -> list[str]:
