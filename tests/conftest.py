@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,15 @@ def reference_data():
     if not folder:
         pytest.skip("REFERENCE_DATA does not name a folder with the NIST and SDSS files")
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium") or playwright.chromium.executable_path
+        if not Path(program).exists() and not os.environ.get("CI"):
+            pytest.skip("needs Chromium: put it on PATH, or run `playwright install chromium`")
+        with playwright.chromium.launch(executable_path=program) as browser:
+            yield browser
