@@ -21,6 +21,7 @@ def build(
 ) -> None:
     """Run the solutions, and write the students' copies with their practice checks."""
     from regression_course import building, lessons
+    from regression_course.publishing.script import refuse_broken_slides
 
     paths = lessons.choose_solutions(solutions, notebooks or [])
     building.refuse_shared_names(solutions)
@@ -36,6 +37,7 @@ def build(
             points = sum(key.points for key in lesson.keys)
             count = "1 exercise" if len(lesson.keys) == 1 else f"{len(lesson.keys)} exercises"
             typer.echo(f"{out / path.name}: {count}, {points:g} points")
+        refuse_broken_slides(paths)
         return
 
     drifted = [f for path in paths for f in building.drift(building.run_solution(path), out)]
@@ -46,4 +48,5 @@ def build(
         typer.echo(f"{copy} has no solution.")
     if drifted or orphans:
         raise typer.Exit(1)
+    refuse_broken_slides(paths)
     typer.echo("The student copies match the solutions.")

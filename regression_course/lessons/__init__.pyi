@@ -11,6 +11,7 @@ from .libraries import modules_of as modules_of
 from .markers import COLAB_CELL as COLAB_CELL
 from .markers import MARKING as MARKING
 from .markers import NAMED_EXERCISE as NAMED_EXERCISE
+from .markers import SLIDES as SLIDES
 from .markers import SOLUTION as SOLUTION
 from .markers import WRITE_HERE as WRITE_HERE
 from .markers import cell_digest as cell_digest

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 MARKING = re.compile(r"^#+ *MARKING[ \r]*$", re.MULTILINE)
+SLIDES = re.compile(r"^#+ *SLIDES\b:?(.*)", re.MULTILINE)
 STATES_EXERCISE = re.compile(
     r"^[^#\"'\n]*(\b(Exercise|PersonalData)\(|\.mistake\(|\.also_right\b)"
     r"|^ *#+ *(MARKING\b|(?i:marking)[:. \r]*$)",
@@ -43,8 +44,11 @@ if "google.colab" in sys.modules:
 
 
 def is_marking(cell: NotebookNode) -> bool:
-    """Whether students must not get this cell. A missing or mistyped heading is no leak."""
-    if MARKING.search(cell.source):
+    """Whether students must not get this cell: it states an exercise, or holds slides.
+
+    An exercise with a missing or mistyped heading is no leak.
+    """
+    if MARKING.search(cell.source) or SLIDES.search(cell.source):
         return True
     return cell.cell_type == "code" and bool(STATES_EXERCISE.search(cell.source))
 

@@ -1,0 +1,1 @@
+"""The lessons without Python: decks of slides, and the pages of the site."""
