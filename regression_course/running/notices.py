@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from helpers.exercises.leftovers import DELETE_THE_RAISE
 from helpers.exercises.verdicts import Verdict
-from regression_course.running.planning import gives_answer
+from regression_course.running.names import gives_answer
 from regression_course.running.runner import Run
 from regression_course.running.submitted import Cell
 

@@ -4,41 +4,13 @@ The student's own cells always run. A cell that is as the lesson gave it runs on
 theirs could depend on it.
 """
 
-import ast
 import builtins
-import re
-import symtable
-import threading
-import warnings
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Collection, Sequence
 
-_LONGEST_PARSED = 50_000
-_PARSING = threading.Lock()  # warning filters are shared by all threads
-_READS_TEXT = {"eval", "exec", "get_ipython"}
+from regression_course.running.names import Names, names_in
+
 _READS_EVERYTHING = {"globals", "locals", "vars", "__main__", "*"}
 _BUILTINS = frozenset(dir(builtins))
-_MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
-_SET_UP_MAGIC = re.compile(r"^[ \t]*(!|%(pip|conda|matplotlib)\b).*", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Names:
-    """A cell's global names."""
-
-    binds: frozenset[str]
-    uses: frozenset[str]
-    imports: frozenset[str] = frozenset()
-    functions: frozenset[str] = frozenset()
-    used_inside: frozenset[str] = frozenset()  # by its functions
-    filled: frozenset[str] = frozenset()  # bound to more than a blank
-    blanks: tuple[tuple[str, range], ...] = ()  # answers that are not filled in, with their lines
-    checks: frozenset[str] = frozenset()  # the exercises that it checks
-    only_checks: bool = False
-
-
-_UNKNOWN = Names(binds=frozenset(), uses=frozenset("*"))
 
 
 def cells_to_run(cells: Sequence[str], own: Collection[int]) -> list[int]:
@@ -46,14 +18,23 @@ def cells_to_run(cells: Sequence[str], own: Collection[int]) -> list[int]:
     if any(names[index].uses & _READS_EVERYTHING for index in own):
         return list(range(len(cells)))
     stateless = _stateless(names)
+    first_bound = {name: i for i, cell in reversed(list(enumerate(names))) for name in cell.binds}
+    variables = first_bound.keys() - stateless
     chosen, size = {0, *own} if cells else set(), 0  # the first cell sets the lesson up
     while size < len(chosen):
         size = len(chosen)
         wanted = {name for index in chosen for name in names[index].uses}
         # Any mention of a variable may change it, as `rng.normal()` does.
         state = wanted.union(*(names[index].binds for index in chosen)) - stateless
+        # What happens to a variable after it is last read cannot matter, if cells are in order.
+        reads = [(index, name) for index in chosen for name in names[index].uses & variables]
+        is_in_order = all(first_bound[name] <= index for index, name in reads)
+        end = max((index for index, _ in reads), default=0) if is_in_order else len(cells)
         chosen.update(
-            index for index, cell in enumerate(names) if cell.binds & wanted or cell.uses & state
+            index
+            for index, cell in enumerate(names)
+            if cell.binds & wanted & stateless
+            or (index < end and (cell.binds & wanted or cell.uses & state))
         )
     return sorted(chosen)
 
@@ -69,13 +50,6 @@ def without_stale_blanks(cells: Sequence[str], exercises: Collection[str]) -> li
     return kept
 
 
-def gives_answer(source: str, name: str) -> bool:
-    """Whether the text defines `name` as more than a blank. It need not be valid Python."""
-    if (names := names_in(source)) is not _UNKNOWN:
-        return name in names.filled
-    return bool(re.search(rf"^(def +{name}\b|{name} *=)", source, re.MULTILINE))
-
-
 def _stateless(cells: list[Names]) -> set[str]:
     """Modules, built-ins, and functions that reach no variable: using these changes nothing."""
     variables = {name for cell in cells for name in cell.binds - cell.imports - cell.functions}
@@ -84,83 +58,3 @@ def _stateless(cells: list[Names]) -> set[str]:
     }.difference(variables):
         variables |= reaching
     return set(_BUILTINS).union(*(cell.imports | cell.functions for cell in cells)) - variables
-
-
-def names_in(source: str) -> Names:
-    if len(source) > _LONGEST_PARSED:
-        return _UNKNOWN
-    return _parse(source)
-
-
-@lru_cache(maxsize=1024)  # a class hands in the same lesson cells again and again
-def _parse(source: str) -> Names:
-    python = _MAGIC.sub(r"\1pass", source)
-    try:
-        with _PARSING, warnings.catch_warnings(action="ignore"):
-            tree, table = ast.parse(python), symtable.symtable(python, "cell", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return _UNKNOWN
-
-    top, inner = table.get_symbols(), list(_inner_globals(table))
-    binds = {s.get_name() for s in [*top, *inner] if s.is_assigned() or s.is_imported()}
-    uses = {s.get_name() for s in [*top, *inner] if s.is_referenced()}
-    uses |= {n.target.id for n in ast.walk(tree) if _is_update(n)}  # type: ignore[attr-defined]
-    if uses & _READS_TEXT or _MAGIC.search(_SET_UP_MAGIC.sub("", source)):
-        uses.update(re.findall(r"\w+", source))
-    blanks = [(name, _lines(node)) for node in tree.body if (name := _blank_name(node))]
-    defined = {_defined_name(node) for node in tree.body if not _blank_name(node)}
-    checks = [name for node in tree.body if (name := _checked_name(node))]
-    return Names(
-        binds=frozenset(binds),
-        uses=frozenset(uses),
-        imports=frozenset(s.get_name() for s in top if s.is_imported() and not s.is_assigned()),
-        functions=frozenset(n.name for n in tree.body if isinstance(n, ast.FunctionDef)),
-        used_inside=frozenset(s.get_name() for s in inner),
-        filled=frozenset(binds - ({name for name, _ in blanks} - defined)),
-        blanks=tuple(blanks),
-        checks=frozenset(checks),
-        only_checks=0 < len(checks) == len(tree.body),
-    )
-
-
-def _inner_globals(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
-    pending = table.get_children()
-    while pending:
-        scope = pending.pop()
-        pending += scope.get_children()
-        yield from (symbol for symbol in scope.get_symbols() if symbol.is_global())
-
-
-def _is_update(node: ast.AST) -> bool:
-    return isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
-
-
-def _lines(statement: ast.stmt) -> range:
-    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-    return range(first, (statement.end_lineno or first) + 1)
-
-
-def _defined_name(statement: ast.stmt) -> str | None:
-    match statement:
-        case ast.Assign(targets=[ast.Name(id=name)]) | ast.FunctionDef(name=name):
-            return name
-    return None
-
-
-def _checked_name(statement: ast.stmt) -> str | None:
-    match statement:
-        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), ast.Name(answer)])):
-            return name if answer == name else None
-    return None
-
-
-def _blank_name(statement: ast.stmt) -> str | None:
-    match statement:
-        case ast.Assign(value=ast.Constant(value=value)) if value is ...:
-            return _defined_name(statement)
-        case ast.FunctionDef(name=name, body=body):
-            returns = any(isinstance(node, ast.Return) for node in ast.walk(statement))
-            match body[-1]:
-                case ast.Raise(exc=ast.Name(id="NotImplementedError")) if not returns:
-                    return name
-    return None

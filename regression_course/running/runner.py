@@ -10,6 +10,7 @@ from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
 from regression_course.running import planning
 from regression_course.running.messages import Check, DrawKeys, Reply, Request, RunCell
+from regression_course.running.names import gives_answer, names_in
 from regression_course.running.restarting import RestartingSession
 from regression_course.running.session import Workplace
 from regression_course.running.tries import Tries
@@ -35,7 +36,7 @@ def run_notebook(
     own = {index for index, cell in enumerate(cells) if cell.strip() and cell.strip() not in given}
     exercises = {key.name for key in keys}
     cells = planning.without_stale_blanks(cells, exercises)
-    checks = {i for i, cell in enumerate(cells) if planning.names_in(cell).checks & exercises}
+    checks = {i for i, cell in enumerate(cells) if names_in(cell).checks & exercises}
     everything = [index for index, cell in enumerate(cells) if cell.strip()]
     needed = [index for index in planning.cells_to_run(cells, own | checks) if cells[index].strip()]
 
@@ -64,7 +65,7 @@ def _missed_a_cell(run: Run, cells: Sequence[str]) -> bool:
     """Names do not show every dependence: a lesson cell may write a file, for one."""
     errors = [error for reply in run.outputs.values() for error in reply.errors]
     errors += [verdict.message for verdict in run.verdicts]
-    tried = {name for index in run.outputs for name in planning.names_in(cells[index]).binds}
+    tried = {name for index in run.outputs for name in names_in(cells[index]).binds}
     return bool(_undefined(errors) - tried) or any("FileNotFoundError" in e for e in errors)
 
 
@@ -79,7 +80,7 @@ class _Pass:
         self, cells: Sequence[str], keys: Sequence[Key], own: set[int], draw: bool
     ) -> None:
         self._cells, self._own, self._draw = cells, own, draw
-        self._names = [planning.names_in(cell) for cell in cells]
+        self._names = [names_in(cell) for cell in cells]
         self._tries = {key.name: Tries.none_yet(key) for key in keys}
         self._outputs: dict[int, Reply] = {}
 
@@ -152,7 +153,7 @@ class _Pass:
         if verdict.status == "not attempted":
             for index, reply in self._outputs.items():
                 failed = reply.error and not reply.error.startswith("NotImplementedError")
-                if failed and planning.gives_answer(self._cells[index], verdict.name):
+                if failed and gives_answer(self._cells[index], verdict.name):
                     message = f"its cell failed. {reply.error}"
                     return replace(verdict, status="error", message=message)
         return verdict

@@ -24,6 +24,9 @@ STATEMENTS = [
     "f()",
     "g()",
     "{0} = eval('{1}')",
+    "{0} = [7]\n{1}.append({0})",
+    "{1}.append(8)\n{0} = [*{1}]",
+    "{0} = [9]\nf()",
 ]
 names = st.sampled_from("abc")
 cells = st.builds(str.format, st.sampled_from(STATEMENTS), names, names)
@@ -38,10 +41,10 @@ def result_of(sources):
 
 
 @settings(max_examples=500)
-@given(st.lists(cells, max_size=8))
-def test_the_cells_chosen_give_the_same_result_as_all(lesson):
-    notebook = ["", "a = []", "b = []", *lesson, "result = a"]
-    chosen = cells_to_run(notebook, {len(notebook) - 1})
+@given(st.lists(cells, max_size=8), st.lists(cells, max_size=3))
+def test_the_cells_chosen_give_the_same_result_as_all(above, below):
+    notebook = ["", "a = []", "b = []", *above, "result = repr(a)", *below]
+    chosen = cells_to_run(notebook, {notebook.index("result = repr(a)")})
     assert result_of([notebook[index] for index in chosen]) == result_of(notebook)
 
 
@@ -49,6 +52,12 @@ def test_cells_that_no_answer_needs_are_left_out():
     lesson = ["import numpy as np", "x = np.ones(3)", "print(x)", "def twice(x): return 2 * x"]
     answer = "%matplotlib inline\ndef mean(x): return np.mean(twice(x))"
     assert cells_to_run([*lesson, "twice(x)", answer], {5}) == [0, 3, 5]
+
+
+def test_other_figures_and_later_cells_are_left_out():
+    figure = "fig, ax = plt.subplots()\nax.plot({})"
+    lesson = ["import matplotlib.pyplot as plt", "x = [1]", figure.format(0), figure.format("x")]
+    assert cells_to_run([*lesson, "print(x)"], {3}) == [0, 1, 3]
 
 
 def test_a_file_that_a_lesson_cell_writes_is_there_for_the_student():
