@@ -28,6 +28,7 @@ SOLUTIONS = Path(__file__).parents[1] / "solutions"
 OUR_CLASS = 30
 PEER_CLASS = 1
 HEADLINE = "02_least_squares"
+TARGET = 5
 
 
 def answered(solution: Path, student: int) -> nbformat.NotebookNode:
@@ -106,9 +107,8 @@ def rows(names: Sequence[str] = ()) -> Iterator[Row]:
             with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
                 peer = {"nbgrader": time_nbgrader(solution, Path(theirs))}
                 if turn:  # the first turn only lets nbgrader finish loading
-                    target = 5 if solution.stem == HEADLINE else 2
                     yield Row(
-                        f"Grade {solution.stem}", time_ours(solution, Path(ours)), peer, target
+                        f"Grade {solution.stem}", time_ours(solution, Path(ours)), peer, TARGET
                     )
     finally:
         os.sched_setaffinity(0, cores)
