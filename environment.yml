@@ -6,9 +6,9 @@ channels:
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.4
-  - ipykernel>=6.29
-  - ipython>=8.30
-  - ipywidgets>=8.1
+  - ipykernel>=6.17.1
+  - ipython>=7.34
+  - ipywidgets>=7.7.1
   - jinja2>=3.1
   - jupyterlab>=4.3
   - lazy-loader>=0.4
@@ -16,9 +16,10 @@ dependencies:
   - matplotlib-base>=3.10
   - msgspec>=0.19
   - nbclient>=0.10
+  - nbconvert>=7.16,<7.18
   - nbformat>=5.10
   - nh3>=0.3
-  - numpy>=2.2
+  - numpy>=2.1
   - pandas>=2.2
   - pillow>=11
   - pooch>=1.8
@@ -48,6 +49,7 @@ dependencies:
   - sphinx>=8
   - pip
   - pip:
+      - argon2-cffi-bindings<26; sys_platform == 'darwin' and platform_machine == 'x86_64'
       - odrpack>=0.3
       - playwright>=1.50
       - py-landlock>=0.1.1; sys_platform == 'linux'
