@@ -105,7 +105,7 @@ def _render(markdown: MarkdownIt, text: str, attachments: Mapping[str, str]) -> 
         return formulas[int(match[1])] if match[1] else match[0]
 
     html = markdown.render(_MATHS.sub(take_out, text.replace(_SLOT, "")))
-    return _inert(_SLOT_OR_TAG.sub(put_back, html), attachments)
+    return inert_html(_SLOT_OR_TAG.sub(put_back, html), attachments)
 
 
 def _mathml(latex: str, display: bool) -> str | None:
@@ -117,7 +117,7 @@ def _mathml(latex: str, display: bool) -> str | None:
         return None
 
 
-def _inert(html: str, attachments: Mapping[str, str]) -> Markup:
+def inert_html(html: str, attachments: Mapping[str, str]) -> Markup:
     room = _MAX_PICTURES
 
     def local_only(tag: str, attribute: str, value: str) -> str | None:
