@@ -15,8 +15,23 @@ def printed_by(cell):
     return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
 
 
-def values_in(text):
-    return [float(number.replace(",", "")) for number in NUMBER.findall(text)]
+class Numbers:
+    @staticmethod
+    def values_in(text):
+        return [float(number.replace(",", "")) for number in NUMBER.findall(text)]
+
+    @staticmethod
+    def not_among(prose, known):
+        """The numbers that do not round from a known one, but for years and counts up to 100."""
+        candidates, strangers = known + [100 * share for share in known if share <= 1], set()
+        for text in NUMBER.findall(NOT_RESULTS.sub(" ", prose).replace("{,}", ",")):
+            (value,) = Numbers.values_in(text)
+            if "." not in text and (value <= 100 or re.fullmatch(r"(1[6-9]|20)\d\d", text)):
+                continue
+            half_digit = 0.50001 * 10.0 ** -len(text.partition(".")[2])
+            if not any(abs(value - candidate) <= half_digit for candidate in candidates):
+                strangers.add(text)
+        return strangers
 
 
 class StoredLesson:
@@ -37,20 +52,17 @@ class StoredLesson:
         above, unprinted = [], set()
         for cell in self.cells:
             if cell.cell_type == "code":
-                above += values_in(f"{cell.source}\n{printed_by(cell)}")
-                continue
-            prose = NOT_RESULTS.sub(" ", cell.source.split("## Further reading")[0])
-            for text in NUMBER.findall(prose.replace("{,}", ",")):
-                (value,) = values_in(text)
-                if "." not in text and (value <= 100 or re.fullmatch(r"(1[6-9]|20)\d\d", text)):
-                    continue
-                half_digit = 0.50001 * 10.0 ** -len(text.partition(".")[2])
-                candidates = above + [100 * share for share in above if share <= 1]
-                if not any(abs(value - known) <= half_digit for known in candidates):
-                    unprinted.add(text)
+                above += Numbers.values_in(f"{cell.source}\n{printed_by(cell)}")
+            else:
+                unprinted |= Numbers.not_among(cell.source.split("## Further reading")[0], above)
         return unprinted
 
 
 @pytest.fixture(scope="module")
 def lesson(request):
     return StoredLesson(SOLUTIONS / f"{request.path.stem.removeprefix('test_')}.ipynb")
+
+
+@pytest.fixture
+def numbers():
+    return Numbers
