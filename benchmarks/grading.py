@@ -102,7 +102,7 @@ def rows(names: Sequence[str] = ()) -> Iterator[Row]:
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
     try:
-        paths = [SOLUTIONS / f"{name}.ipynb" for name in names] or lessons.solution_paths(SOLUTIONS)
+        paths = [SOLUTIONS / f"{name}.ipynb" for name in names] or lessons.lesson_paths(SOLUTIONS)
         for turn, solution in enumerate([paths[0], *paths]):
             with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
                 peer = {"nbgrader": time_nbgrader(solution, Path(theirs))}

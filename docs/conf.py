@@ -28,7 +28,7 @@ napoleon_use_rtype = False
 def write_lessons(app: Any) -> None:
     """Each student copy, with the solution's outputs except where they would show an answer."""
     shutil.rmtree(DOCS / "lessons", ignore_errors=True)
-    for path in lessons.solution_paths(DOCS.parent / "solutions"):
+    for path in lessons.lesson_paths(DOCS.parent / "solutions"):
         solution = lessons.read_notebook(path)
         page = lessons.student_copy(solution)
         page.metadata.language_info = {"name": "python"}

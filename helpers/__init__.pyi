@@ -4,6 +4,7 @@ from .data.catalogue import catalogue as catalogue
 from .data.catalogue import load as load
 from .data.tables import read_table as read_table
 from .exercises.practice import check as check
+from .exercises.variants import Variant as Variant
 from .stats.correlation import correlation as correlation
 from .stats.fitting.comparison import compare_lines as compare_lines
 from .stats.fitting.curves import fit_curve as fit_curve

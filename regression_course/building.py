@@ -1,8 +1,9 @@
 """Turn a solution notebook into the student's copy and its practice checks."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -12,10 +13,13 @@ from helpers.exercises.keys import Key, keys_as_text, read_keys
 from helpers.exercises.personal import DATA_FOLDER, SAMPLE_FILE, SAMPLE_ID
 from helpers.exercises.plain import Plain
 from helpers.exercises.stored import CHECKS_FOLDER, belong_together, stated_versions
+from helpers.exercises.variants import sample_file, variants_as_bytes
+from helpers.exercises.verdicts import judge
 from regression_course import lessons
 from regression_course.errors import CourseError
 from regression_course.files import write_files
-from regression_course.kernel import run_in_kernel
+from regression_course.kernel import Run, run_in_kernel, unattended
+from regression_course.variants.proving import Proof, prove_variants
 from regression_course.written import faults_in_questions
 
 
@@ -28,6 +32,15 @@ class BuiltLesson:
     trials: dict[str, Plain]  # how the answer, its alternatives and its mistakes fared
     data: dict[str, bytes]  # by path from the notebook
     tables: dict[str, dict[str, str]]  # personal CSV files, by student and then by name
+    proof: Proof | None = None  # that its variants are well posed
+
+    @property
+    def is_problem_set(self) -> bool:
+        return any(key.problem for key in self.keys)
+
+    @property
+    def practice_keys(self) -> list[Key]:
+        return [key.without_answers() if key.is_secret else key for key in self.keys]
 
     @property
     def checks_file(self) -> str:
@@ -37,12 +50,14 @@ class BuiltLesson:
     def student_files(self) -> dict[str, bytes]:
         return {
             self.path.name: lessons.notebook_bytes(self.student),
-            self.checks_file: keys_as_text(self.keys).encode(),
+            self.checks_file: keys_as_text(self.practice_keys).encode(),
             **self.data,
         }
 
 
-def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> BuiltLesson:
+def run_solution(
+    path: Path, secret: str = "", ids: Sequence[str] = (), run: Run = run_in_kernel
+) -> BuiltLesson:
     """Run a solution, and refuse it unless every exercise in it marks fairly."""
     source = lessons.read_notebook(path)
     try:
@@ -51,9 +66,7 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Built
         raise CourseError(f"{path}: {error}") from error
     data = lessons.supporting_files(path.parent)
     everyone = [SAMPLE_ID, *ids]
-    solution, report = run_in_kernel(
-        source, str(path), data, "report_on_solution", secret, everyone
-    )
+    solution, report = run(source, str(path), data, "report_on_solution", secret, everyone)
 
     keys = [Key.from_json(key) for key in report["keys"]]
     stated, checked = {key.name for key in keys}, set(lessons.exercise_names(student))
@@ -65,15 +78,25 @@ def run_solution(path: Path, secret: str = "", ids: Sequence[str] = ()) -> Built
         for name in sorted(stated & checked)
         if not lessons.is_marking(_first_cell(source, name))
     ]
-    if report["tables"][SAMPLE_ID] and lessons.student_id(lessons.code_of(student)) != SAMPLE_ID:
+    code, is_personal = lessons.code_of(student), report["tables"][SAMPLE_ID] or report["sample"]
+    if is_personal and lessons.student_id(code) != SAMPLE_ID:
         faults.append(f'personal data needs a line student_id = "{SAMPLE_ID}".')
+    if report["sample"] and lessons.problem_set(code) != path.stem:
+        faults.append(f'a problem needs the line mine = Variant("{path.stem}", student_id).')
+    faults += [
+        f'{name}: add a cell that calls mine.problem("{name}").'
+        for name in report["sample"]
+        if not re.search(rf"""\.problem\(\s*["']{re.escape(name)}["']""", code)
+    ]
     if faults:
         raise CourseError("\n  ".join([f"{path} is not ready:", *faults]))
 
     for name, text in report["tables"].pop(SAMPLE_ID).items():
         data[f"{DATA_FOLDER}/{name}{SAMPLE_FILE}"] = text.encode()
     student.metadata["course"]["exercises"] = {key.name: key.version for key in keys}
-    named = lessons.named_in(student, data)
+    named = lessons.handed_out(source, data)
+    if report["sample"]:
+        named[sample_file(path.stem)] = variants_as_bytes(report["sample"])
     student.metadata["course"]["files"] = sorted(named)
     return BuiltLesson(path, solution, student, keys, report["trials"], named, report["tables"])
 
@@ -83,13 +106,19 @@ def _first_cell(notebook: NotebookNode, exercise: str) -> NotebookNode:
     return next(cell for cell in code if exercise in lessons.NAMED_EXERCISE.findall(cell.source))
 
 
-def prove_blank(lesson: BuiltLesson) -> None:
+def prove_problems(lesson: BuiltLesson, run: Run, variants: int) -> Proof:
+    """Refuse a set whose worked solution is wrong for the sample, or that is not well posed."""
+    verdicts = [judge(key, lesson.trials[key.name]["solution"]) for key in lesson.keys]
+    if wrong := [str(verdict) for verdict in verdicts if verdict.status != "right"]:
+        raise CourseError("\n".join([f"{lesson.path}: the worked solution fails.", *wrong]))
+    return prove_variants(lesson.path, run, variants)
+
+
+def prove_blank(lesson: BuiltLesson, run: Run = run_in_kernel) -> None:
     """Refuse a student copy that does not run with nothing filled in, or that holds an answer."""
     title = f"The student copy of {lesson.path}, which must run with nothing filled in"
     questions = [key.question for key in lesson.keys]
-    _, attempts = run_in_kernel(
-        lesson.student, title, lesson.student_files, "report_on_blank", questions
-    )
+    _, attempts = run(lesson.student, title, lesson.student_files, "report_on_blank", questions)
     for key, attempt in zip(lesson.keys, attempts, strict=True):
         if "results" in attempt or "forbidden" in attempt:
             raise CourseError(
@@ -101,7 +130,9 @@ def prove_blank(lesson: BuiltLesson) -> None:
 def refuse_shared_names(solutions: Path) -> None:
     owners: dict[str, Path] = {}
     for path in lessons.solution_paths(solutions):
-        for name in lessons.exercise_names(lessons.read_notebook(path)):
+        notebook = lessons.read_notebook(path)
+        is_set = lessons.problem_set(lessons.code_of(notebook))  # it is known by its own name
+        for name in [] if is_set else lessons.exercise_names(notebook):
             if owners.setdefault(name, path) != path:
                 raise CourseError(
                     f"{owners[name].name} and {path.name} both have an exercise called {name}. "
@@ -117,12 +148,15 @@ def refuse_edited_copy(path: Path) -> None:
         )
 
 
-def build(path: Path, out: Path) -> BuiltLesson:
+def build(path: Path, out: Path, variants: int = 50) -> BuiltLesson:
     """Store fresh outputs in the solution, and write the student's files into `out`."""
     refuse_edited_copy(out / path.name)
     before = path.read_bytes()
     lesson = run_solution(path)
     prove_blank(lesson)
+    if lesson.is_problem_set:
+        with unattended() as run:
+            lesson = replace(lesson, proof=prove_problems(lesson, run, variants))
     refuse_edited_copy(out / path.name)
     if path.read_bytes() != before:
         raise CourseError(f"{path} was saved while it was being built. Build it again.")
@@ -134,7 +168,8 @@ def build(path: Path, out: Path) -> BuiltLesson:
 
 def keep_sample_data(lesson: BuiltLesson) -> None:
     """Grading gives a submission the sample that is beside the solutions."""
-    samples = {name: content for name, content in lesson.data.items() if name.endswith(SAMPLE_FILE)}
+    endings = SAMPLE_FILE, sample_file(lesson.path.stem)
+    samples = {name: content for name, content in lesson.data.items() if name.endswith(endings)}
     write_files(lesson.path.parent, samples)
 
 
@@ -149,7 +184,7 @@ def drift(lesson: BuiltLesson, out: Path) -> Iterator[str]:
             same = lessons.fingerprint(stored) == lessons.fingerprint(lesson.student)
         elif name == lesson.checks_file:
             keys, versions = read_keys(file), stated_versions(out / lesson.path.name)
-            same = _same_keys(keys, lesson.keys) and belong_together(keys, versions)
+            same = _same_keys(keys, lesson.practice_keys) and belong_together(keys, versions)
         else:
             same = file.read_bytes() == content
         if not same:
@@ -176,7 +211,7 @@ def _results(key: Key) -> list[list[Plain]]:
 
 
 def _without_results(key: Key) -> Plain:
-    return {**key.to_json(), "cases": [case.inputs for case in key.cases]}
+    return {**key.to_json(), "cases": [case.inputs for case in key.cases], "tolerances": []}
 
 
 def _alike(a: Plain, b: Plain) -> bool:

@@ -5,52 +5,61 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from helpers.exercises import personal
-from helpers.locations import NOTEBOOKS
-from regression_course import building
+from regression_course import building, lessons
 from regression_course.errors import CourseError
 from regression_course.files import Files, read_files
-from regression_course.releasing.package import package
-from regression_course.releasing.personal_data import check_ids, class_secret, refuse_changed_data
+from regression_course.kernel import unattended
+from regression_course.releasing.own_variants import with_variants
+from regression_course.releasing.package import WITH_ANSWERS, package
+from regression_course.releasing.personal_data import (
+    SECRET_FILE,
+    new_secret,
+    states_own_files,
+    with_own_files,
+)
+from regression_course.variants.proving import POOL_SIZE
 
 TEMPLATES = Path(__file__).with_name("templates")
-# It has answers in it, so it is in a checkout and never in the package.
-EXAMPLE = Path("solutions/template/homework_1.ipynb")
 IGNORED = b".venv/\n.ipynb_checkpoints/\n__pycache__/\n"
 
 
-def homework(paths: Sequence[Path], ids: Sequence[str]) -> Files:
+def homework(paths: Sequence[Path], ids: Sequence[str], variants: int = POOL_SIZE) -> Files:
     """What students get: blank notebooks, their checks and data, the package and a workflow."""
-    solutions = paths[0].parent
-    check_ids(ids)
-    secret = class_secret(solutions) if ids else ""
-    spelt = {f.name.casefold(): f.name for f in (solutions / personal.PERSONAL_FOLDER).glob("*")}
-    ids = [spelt.get(student.casefold(), student) for student in ids]  # as first released
     files = {
         "README.md": (TEMPLATES / "homework/README.md").read_bytes(),
         ".github/workflows/check.yml": (TEMPLATES / "homework/check.yml").read_bytes(),
         ".gitignore": IGNORED,
     }
-    for path in paths:
-        lesson = building.run_solution(path, secret, ids)
-        building.prove_blank(lesson)
-        refuse_changed_data(lesson)
-        building.keep_sample_data(lesson)
-        files |= lesson.student_files
-        for student, tables in lesson.tables.items():
-            personal.store(solutions, student, tables)
-            files |= personal.files_for(solutions, student, names=tables)
-    return files | package()
+    with unattended() as run:
+        for path in paths:
+            if states_own_files(path):
+                lesson = with_own_files(path, run, ids)
+            else:
+                lesson = building.run_solution(path, run=run)
+            building.prove_blank(lesson, run)
+            if lesson.is_problem_set:
+                lesson = with_variants(lesson, run, variants)
+            building.keep_sample_data(lesson)
+            files |= lesson.student_files
+    return files | package(lessons.libraries_of(paths))
 
 
 def workshop() -> Files:
     """A private folder in which to write, release and grade assessed homework."""
-    example = EXAMPLE if EXAMPLE.exists() else NOTEBOOKS.parent / EXAMPLE
-    if not example.exists():
-        raise CourseError(f"Run this in a clone of the course, which has the example, {EXAMPLE}.")
+    sets = lessons.set_paths(WITH_ANSWERS)
+    if not sets:
+        raise CourseError(
+            "This copy of the package came in a handout, so it has no problem sets. "
+            "Install the course itself, or run this in a clone of it."
+        )
+    solutions = [*sets, *lessons.lesson_paths(WITH_ANSWERS / "template")]
     workflow = (TEMPLATES / "private/grade.yml").read_bytes()
-    return package() | {
+    return package(lessons.libraries_of(solutions), for_slides=True) | {
         "README.md": (TEMPLATES / "private/README.md").read_bytes(),
-        "solutions/homework_1.ipynb": example.read_bytes(),
+        **{f"solutions/{path.name}": path.read_bytes() for path in solutions},
+        **read_files(sets[0].parent / personal.DATA_FOLDER, f"solutions/{personal.DATA_FOLDER}/"),
+        # It is there from the first commit, so that every clone of the folder draws alike.
+        f"solutions/{SECRET_FILE}": new_secret().encode(),
         ".github/workflows/grade.yml": workflow.replace(b"SEED", b"%d" % secrets.randbits(48)),
         ".gitignore": IGNORED,
         "submissions/.gitkeep": b"",
@@ -65,4 +74,4 @@ def autograder(path: Path, *, trust: bool) -> Files:
     files[f"solutions/{path.name}"] = path.read_bytes()
     for folder in (personal.DATA_FOLDER, personal.PERSONAL_FOLDER):
         files |= read_files(path.parent / folder, f"solutions/{folder}/")
-    return files | package()
+    return files | package(lessons.libraries_of([path]))

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from helpers.exercises.figures import panels
 from helpers.exercises.leftovers import DELETE_THE_RAISE, has_code_below
-from helpers.exercises.plain import Plain, plain_result, unpack_input
+from helpers.exercises.packing import unpack_input
+from helpers.exercises.plain import Plain, plain_result
 from helpers.exercises.shortcuts import watching_for
 
 
@@ -29,7 +31,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
                 result = answer(*arguments) if question["is_function"] else answer
                 if result is ...:
                     return {"blank": True}
-                results.append(plain_result(result))
+                results.append(_reduced(result, question.get("kind", "result")))
         except (Exception, SystemExit) as error:
             if type(error) is NotImplementedError and not error.args:
                 return {"error": DELETE_THE_RAISE} if has_code_below(error) else {"blank": True}
@@ -37,3 +39,10 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
         if called:
             return {"forbidden": called[0]}
     return {"results": results}
+
+
+def _reduced(result: Any, kind: str) -> Plain:
+    if kind == "figure":
+        return panels(result)
+    is_set_of_options = kind.startswith("choice") and isinstance(result, set | frozenset)
+    return plain_result(list(result) if is_set_of_options else result)

@@ -8,9 +8,12 @@ from typing import Any, Literal
 
 import numpy as np
 
+from helpers.exercises import predictions, values
 from helpers.exercises.attempts import attempt
 from helpers.exercises.keys import DEFAULT_RTOL, Case, Key
-from helpers.exercises.plain import Plain, pack_input
+from helpers.exercises.packing import pack_input
+from helpers.exercises.plain import Plain
+from helpers.exercises.problems import Problem
 
 Sign = Literal["rows", "columns"]
 Span = Mapping[str, Sequence[Any]] | Sequence[Mapping[str, Any]]
@@ -27,7 +30,7 @@ class Exercise:
     name : str
         The name of the function or variable that holds the answer.
     answer : function or value
-        The right answer. A value can be copied, so it carries no points unless it is `personal`.
+        The right answer: a function to write, a fixed value, or a function of a `problem`'s facts.
     points : float
     inputs : function
         Takes a NumPy random generator, and returns a dict of the answer's arguments, in order.
@@ -44,8 +47,22 @@ class Exercise:
         Dotted names of routines that the answer may not call, such as "numpy.polyfit".
     cases : int
         The least number of sets of inputs to draw.
+    problem : Problem, optional
+        The student gives a value for their own variant of this. `answer`, `truth`, `atol` and
+        the mistakes are then functions of the variant's facts.
+    options : list, or dict of hints, optional
+        The answer is one of these, or a list of several. A hint is for a wrong choice of it.
+    within : float, optional
+        The answer is a value and its error. Each may be off by this share of the error.
+    follows : str, optional
+        The name of a choice. The functions get it as a second argument, and what follows from a
+        wrong choice earns half.
+    truth : function, optional
+        Gives held-back values. `answer` gives a good analysis's predictions and their errors.
+    figure : bool
+        The student gives a figure. `answer` gives a list of the columns that it must draw.
     personal : bool
-        The answer depends on the student's own data file; see `PersonalData`.
+        The answer is worked out from a file that `PersonalData` states.
     """
 
     def __init__(
@@ -59,21 +76,40 @@ class Exercise:
         parts: Sequence[str] = (),
         any_sign: Sign | Mapping[str, Sign] | None = None,
         rtol: float = DEFAULT_RTOL,
-        atol: float = 0.0,
+        atol: float | Callable[..., Any] = 0.0,
         forbid: Sequence[str] = (),
         cases: int = 4,
+        problem: Problem | None = None,
+        options: Sequence[Any] | Mapping[Any, str] = (),
+        within: float = 0,
+        follows: str = "",
+        truth: Callable[..., Any] | None = None,
+        figure: bool = False,
         personal: bool = False,
     ) -> None:
-        if callable(answer) != (inputs is not None):
-            raise ValueError(f"{name}: give inputs= if, and only if, the answer is a function.")
+        if callable(answer) != (inputs is not None or problem is not None) or (inputs and problem):
+            raise ValueError(
+                f"{name}: give inputs= or problem= if, and only if, the answer is a function."
+            )
+        if inputs and (options or within or figure):
+            raise ValueError(f"{name}: options=, within= and figure= do not go with inputs=.")
+        if not problem and (follows or truth or callable(atol)):
+            raise ValueError(f"{name}: follows=, truth= and a function for atol= need problem=.")
+        if sum(map(bool, [options, truth or within, figure])) > 1:
+            raise ValueError(f"{name}: an answer is a choice, numbers or a figure, and not two.")
+        choice: Any = DEFINED.get(follows)
+        if follows and not (choice and choice.options and choice.problem is problem):
+            raise ValueError(f"{name}: follows= must name a choice above, of the same problem.")
+        if truth:
+            parts, within = predictions.PARTS, within or predictions.DEFAULT_WITHIN
+        if within and len(parts := parts or ["value", "error"]) != 2:
+            raise ValueError(f"{name}: within= is for two parts, a value and its error.")
         if span is not None and inputs is None:
             raise ValueError(f"{name}: span= holds the settings of inputs=, so it needs that too.")
-        if points and inputs is None and not personal:
-            raise ValueError(f"{name}: a fixed value can be copied, so it cannot carry points.")
         if points < 0 or cases < 2:
             raise ValueError(f"{name}: points cannot be negative, and cases must be 2 or more.")
-        if isinstance(forbid, str) or isinstance(parts, str):
-            raise ValueError(f"{name}: give forbid= and parts= as lists of names.")
+        if any(isinstance(names, str) for names in (forbid, parts, options)):
+            raise ValueError(f"{name}: give forbid=, parts= and options= as lists of names.")
         signs = any_sign if isinstance(any_sign, Mapping) else dict.fromkeys(parts, any_sign)
         self.any_sign: list[Any] = [signs.get(part) for part in parts] or [any_sign]
         if set(signs) - set(parts) or any(
@@ -84,6 +120,8 @@ class Exercise:
         self.name, self.answer, self.points, self.inputs = name, answer, points, inputs
         self.parts, self.rtol, self.atol = list(parts), rtol, atol
         self.forbid, self.cases, self.personal = list(forbid), cases, personal
+        self.problem, self.options, self.within = problem, options, within
+        self.choice, self.truth, self.figure = choice, truth, figure
         self.settings = _combinations(name, span)
         self.mistakes: list[tuple[str, Any]] = []
         self.alternatives: list[Any] = []
@@ -92,13 +130,18 @@ class Exercise:
 
     def mistake(self, hint: str, value: Any = ...) -> Any:
         """Add a typical mistake: decorate a wrong function, or pass a wrong value."""
+        if self.options or self.figure:
+            raise ValueError(f"{self.name}: only numbers have mistakes. Put hints in options=.")
         if value is ...:
             return lambda wrong: self.mistakes.append((hint, wrong))
         self.mistakes.append((hint, value))
         return None
 
     def also_right(self, answer: Any) -> None:
-        """Add a right answer written another way, which `course build` proves to pass."""
+        """Add a right answer written another way, which `course build` proves to pass.
+
+        For a problem, it gets only the facts that the student sees.
+        """
         self.alternatives.append(answer)
 
     def assume(self, *conditions: Callable[..., Any]) -> None:
@@ -114,12 +157,14 @@ class Exercise:
         A seed adds as many fresh cases. The practice cases stay, so that no seed can be lucky
         for an answer that fails them.
         """
+        if self.inputs is None:
+            return values.key_for(self, self.problem.current if self.problem else {})
         drawn = self._draw(None)
-        if seed is not None and self.inputs is not None:
+        if seed is not None:
             drawn += self._draw(seed)
         question = {
             "name": self.name,
-            "is_function": self.inputs is not None,
+            "is_function": True,
             "forbid": [],
             "inputs": [list(inputs.values()) for inputs in drawn],
         }
@@ -130,26 +175,28 @@ class Exercise:
             else _results_or_none(question, wrong)
             for hint, wrong in self.mistakes
         ]
+        cases = zip(drawn, expected, *mistaken, strict=True)
+        return self.key_with([Case(inputs, right, wrong) for inputs, right, *wrong in cases])
+
+    def key_with(self, cases: list[Case]) -> Key:
+        has_own_tolerance = self.within or callable(self.atol)
         return Key(
             name=self.name,
             points=self.points,
             is_function=self.inputs is not None,
-            personal=self.personal,
+            personal=self.personal or self.problem is not None,
             parts=self.parts,
             any_sign=self.any_sign,
-            rtol=self.rtol,
-            atol=self.atol,
+            rtol=0 if has_own_tolerance else self.rtol,
+            atol=0 if callable(self.atol) else self.atol,
             forbid=self.forbid,
             hints=[hint for hint, _ in self.mistakes],
-            cases=[
-                Case(inputs, right, wrong)
-                for inputs, right, *wrong in zip(drawn, expected, *mistaken, strict=True)
-            ],
+            cases=cases,
+            within=self.within,
         )
 
     def _draw(self, seed: int | None) -> list[dict[str, Plain]]:
-        if self.inputs is None:
-            return [{}]
+        assert self.inputs
         # No grading seed gives the practice cases, and no exercise's draws depend on another's.
         stream = [0, 0] if seed is None else [1, seed]
         rng = np.random.default_rng([zlib.crc32(self.name.encode()), *stream])

@@ -36,16 +36,28 @@ def differences(key: Key, results: list[Plain], references: list[Plain]) -> list
     """How each result differs from its reference, by part and then by case."""
     wanted = [split_parts(key.parts, reference) or [] for reference in references]
     if not all(wanted):  # a typical mistake may return the wrong number of things
-        return [_compare(key, results, references, None)] * len(key.any_sign)
+        return [_compare(key, results, references, None, 0)] * len(key.any_sign)
     given = [split_parts(key.parts, result) or [...] * len(key.parts) for result in results]
-    return [
-        _compare(key, [parts[i] for parts in given], [parts[i] for parts in wanted], any_sign)
-        for i, any_sign in enumerate(key.any_sign)
+    slacks = _stated_tolerances(key, wanted[0])
+    found = [
+        _compare(key, [parts[i] for parts in given], [parts[i] for parts in wanted], sign, slack)
+        for i, (sign, slack) in enumerate(zip(key.any_sign, slacks, strict=True))
     ]
+    if key.within and found[0][0] and not found[1][0]:
+        found[1] = [WrongFormError()]  # an error bar counts only beside the right value
+    return found
+
+
+def _stated_tolerances(key: Key, reference: list[Plain]) -> list[Plain]:
+    """For each part, the tolerance that the key states for its one case."""
+    if key.within:
+        error = _numbers(reference[1], reference[1], None)[1]
+        return [key.within * np.abs(error)] * 2
+    return [np.squeeze(slack) for slack in key.tolerances] or [0] * len(key.any_sign)
 
 
 def _compare(
-    key: Key, results: list[Plain], references: list[Plain], any_sign: str | None
+    key: Key, results: list[Plain], references: list[Plain], any_sign: str | None, slack: Plain
 ) -> list[Difference]:
     found: list[Difference] = []
     with np.errstate(all="ignore"):
@@ -53,7 +65,7 @@ def _compare(
         for result, reference, tolerance in zip(results, references, tolerances, strict=True):
             try:
                 given, wanted = _numbers(result, reference, any_sign)
-                found.append(_wrong_number(given, wanted, tolerance))
+                found.append(_wrong_number(given, wanted, tolerance + slack))
             except WrongFormError as wrong_form:
                 found.append(wrong_form)
     return found

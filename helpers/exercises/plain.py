@@ -1,4 +1,4 @@
-"""Inputs and results as plain data, which JSON can hold and which carries no code."""
+"""Results as plain data, which JSON can hold and which carries no code."""
 
 from collections.abc import Iterator, Mapping, MappingView, Sequence
 from dataclasses import fields, is_dataclass
@@ -10,29 +10,6 @@ import numpy as np
 
 Plain = Any  # None, a number, text, or lists and dicts of these
 MAX_VALUES = 100_000
-
-
-def pack_input(value: Any) -> Plain:
-    """Store an input so that `unpack_input` gives it back with its type."""
-    if isinstance(value, np.ndarray):
-        return {"array": value.tolist(), "dtype": value.dtype.str}
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, list | tuple):
-        return [pack_input(item) for item in value]
-    if value is None or isinstance(value, int | float | str):
-        return value
-    raise TypeError(
-        f"An input must be a number, text, an array or a list of these, not {type(value).__name__}."
-    )
-
-
-def unpack_input(value: Plain) -> Any:
-    if isinstance(value, dict):
-        return np.array(value["array"], dtype=value["dtype"])
-    if isinstance(value, list):
-        return [unpack_input(item) for item in value]
-    return value
 
 
 def plain_result(value: Any) -> Plain:
@@ -60,6 +37,8 @@ def plain_result(value: Any) -> Plain:
         items = list(islice(value, MAX_VALUES + 1))  # type: ignore[arg-type]
         _refuse_huge(len(items))
         return [plain_result(item) for item in items]
+    if hasattr(value, "value") and hasattr(value, "error"):  # an estimate, such as fit["slope"]
+        return plain_result([value.value, value.error])
     if isinstance(value, SupportsFloat):
         return float(value)
     if is_dataclass(value):

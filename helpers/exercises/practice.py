@@ -10,6 +10,7 @@ from helpers.exercises.attempts import attempt
 from helpers.exercises.keys import Key
 from helpers.exercises.personal import SAMPLE_ID
 from helpers.exercises.stored import CHECKS_FOLDER, KEEP_TOGETHER, stated_versions, stored_keys
+from helpers.exercises.variants import practice_key
 from helpers.exercises.verdicts import judge
 
 
@@ -51,11 +52,5 @@ def _report(name: str, answer: Any, namespace: dict[str, Any]) -> str:
         advice.append(KEEP_TOGETHER)
         return f"? There is no exercise called {name!r}. {' '.join(advice)}"
 
-    verdict = judge(key, attempt(key.question, answer))
-    has_result = verdict.status in ("right", "known mistake", "wrong")
-    if key.personal and namespace.get("student_id", SAMPLE_ID) != SAMPLE_ID and has_result:
-        return (
-            f"• {name}: this will be marked on your own data, so it cannot be checked here.\n"
-            f'  To test your method, run it with student_id = "{SAMPLE_ID}", then put your ID back.'
-        )
-    return str(verdict)
+    key = practice_key(key, namespace.get("student_id", SAMPLE_ID))
+    return str(judge(key, attempt(key.question, answer)))

@@ -5,12 +5,13 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-from helpers.exercises import authoring, personal
+from helpers.exercises import authoring, personal, problems
 from helpers.exercises.attempts import attempt
 from helpers.exercises.authoring import Exercise
 from helpers.exercises.comparison import agreement
 from helpers.exercises.keys import Key
 from helpers.exercises.plain import Plain
+from helpers.exercises.values import attempt_on, right_choice
 from helpers.exercises.verdicts import judge
 
 FRESH_SEEDS = range(3)
@@ -23,11 +24,13 @@ def report_on_solution(namespace: dict[str, Any], secret: str, ids: list[str]) -
         key = exercise.key()
         report["keys"].append(key.to_json())
         report["trials"][name] = {
-            "solution": attempt(key.question, exercise.answer),
-            "alternatives": [attempt(key.question, other) for other in exercise.alternatives],
-            "mistakes": [attempt(key.question, wrong) for _, wrong in exercise.mistakes],
+            "solution": attempt(key.question, namespace.get(name, ...)),
+            "alternatives": [_attempt(exercise, key, other) for other in exercise.alternatives],
+            "mistakes": [_attempt(exercise, key, wrong) for _, wrong in exercise.mistakes],
         }
-        report["faults"] += [f"{name}: {fault}" for fault in _faults(exercise, key, namespace)]
+        faults = _faults(exercise, key, namespace) if _is_its_own_answer(exercise) else []
+        report["faults"] += [f"{name}: {fault}" for fault in faults]
+    report["sample"] = {name: [p.shown(p.current)] for name, p in problems.DEFINED.items()}
     report["tables"] = {
         student: {name: data.csv(secret, student) for name, data in personal.DEFINED.items()}
         for student in ids
@@ -39,8 +42,20 @@ def report_on_blank(namespace: dict[str, Any], questions: list[Plain]) -> Plain:
     return [attempt(question, namespace.get(question["name"], ...)) for question in questions]
 
 
+def _attempt(exercise: Exercise, key: Key, answer: Any) -> Plain:
+    if not exercise.problem:
+        return attempt(key.question, answer)
+    sample = exercise.problem.current
+    return attempt_on(exercise, answer, sample, *right_choice(exercise, sample))
+
+
+def _is_its_own_answer(exercise: Exercise) -> bool:
+    """Otherwise the answer says how to work out the key, and the variants' proofs apply."""
+    return not (exercise.problem or exercise.figure)
+
+
 def _faults(exercise: Exercise, key: Key, namespace: dict[str, Any]) -> Iterator[str]:
-    if namespace.get(key.name) is not exercise.answer:
+    if not _holds_answer(namespace.get(key.name, ...), exercise, key):
         yield "answers are found by name, so this name must hold the answer to the end."
     if key.personal and not personal.DEFINED:
         yield "it is personal, but no marking cell states PersonalData."
@@ -65,6 +80,12 @@ def _faults(exercise: Exercise, key: Key, namespace: dict[str, Any]) -> Iterator
     constant = agreement(key, expected, expected[:1] * len(expected)).all(axis=0)
     if key.points and key.is_function and constant.any():
         yield "a result is the same for all inputs, so a hard-coded one would earn points."
+
+
+def _holds_answer(held: Any, exercise: Exercise, key: Key) -> bool:
+    if key.is_function:
+        return held is exercise.answer
+    return judge(key, attempt(key.question, held)).status == "right"
 
 
 def _exists(routine: str) -> bool:

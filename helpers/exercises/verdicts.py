@@ -1,19 +1,31 @@
 """Judge an attempt against the key, and say what happened in words that help."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from helpers.exercises import choices, figures, predictions
 from helpers.exercises.comparison import Difference, WrongNumber, agreement, differences
 from helpers.exercises.forms import WrongFormError, split_parts
 from helpers.exercises.keys import Case, Key
-from helpers.exercises.plain import Plain, show, unpack_input
+from helpers.exercises.packing import show_input
+from helpers.exercises.plain import Plain, show
 
-Status = Literal["not attempted", "right", "known mistake", "wrong", "forbidden", "error"]
-MARKS = {"not attempted": "○", "right": "✓"}
+Status = Literal[
+    "not attempted", "right", "well formed", "known mistake", "wrong", "forbidden", "error"
+]
+MARKS = {"not attempted": "○", "right": "✓", "well formed": "•"}
 UNREADABLE = "the result could not be read."
+LONGEST_KEPT = 20_000  # characters of a result
+SCORES = {
+    "choice": choices.score,
+    "choices": choices.score,
+    "predictions": predictions.score,
+    "figure": figures.score,
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,12 @@ class Verdict:
     points: float
     message: str
     mistake: int | None = None  # an index into the key's hints
+    result: str = "null"  # a value or a choice as JSON, for the answers that follow from it
+
+    @property
+    def passes(self) -> bool:
+        """Whether a check has found nothing wrong."""
+        return self.status in ("right", "well formed")
 
     def __str__(self) -> str:
         text = f"{MARKS.get(self.status, '✗')} {self.name}: {self.message}"
@@ -54,8 +72,56 @@ def _judge(key: Key, attempt: Plain) -> Verdict:
         case {"error": str(error)}:
             return Verdict(key.name, "error", 0, error[:500])
         case {"results": list(results)} if len(results) == len(key.cases):
-            return _judge_results(key, results)
+            return _judge_results(key, results) if key.is_function else _judge_value(key, *results)
     return Verdict(key.name, "error", 0, UNREADABLE)
+
+
+def _judge_value(key: Key, result: Plain) -> Verdict:
+    try:
+        if key.sealed:
+            return _judge_form(key, result)
+        verdict = _judge_results(key, [result]) if key.kind == "result" else _scored(key, result)
+    except WrongFormError as wrong_form:
+        return Verdict(key.name, "wrong", 0, f"check the form: it should {wrong_form}.")
+    if verdict.status == "wrong":
+        verdict = replace(verdict, message="\n".join([verdict.message, *_followed(key, result)]))
+    kept = json.dumps(choices.picked(key, result) if key.options else result)
+    is_needed = key.problem and key.kind != "figure" and len(kept) <= LONGEST_KEPT
+    return replace(verdict, result=kept) if is_needed else verdict
+
+
+def _scored(key: Key, result: Plain) -> Verdict:
+    share, lines = SCORES[key.kind](key, result)
+    if share == 1:
+        return Verdict(key.name, "right", key.points, "right.")
+    mistake = _known_mistake(key, [result]) if key.hints else None
+    lines = ["not right yet.", *lines, *([] if mistake is None else [key.hints[mistake]])]
+    status: Status = "wrong" if mistake is None else "known mistake"
+    return Verdict(key.name, status, key.points * share, "\n".join(lines), mistake)
+
+
+def _followed(key: Key, result: Plain) -> list[str]:
+    wrong_choices = (numbers for _, numbers in key.cases[0].following)
+    if any(agreement(key, [result], [numbers]).all() for numbers in wrong_choices):
+        return [f"This is what a wrong choice in {key.follows} leads to."]
+    return []
+
+
+def _judge_form(key: Key, result: Plain) -> Verdict:
+    if key.options:
+        choices.picked(key, result)
+    elif key.kind != "result":
+        SCORES[key.kind](key, result)
+    else:
+        expected = key.cases[0].expected
+        found = (part[0] for part in differences(key, [result], [expected]))
+        by_part = dict(zip(key.parts or ["the result"], found, strict=True))
+        if lines := _wrong_form(key, result, expected, by_part):
+            return Verdict(key.name, "wrong", 0, "\n".join(lines))
+        if re.search(r"[\[ -](NaN|Infinity)\b", json.dumps([result])):
+            raise WrongFormError("hold finite numbers")
+    message = "the form is right. The answer itself is marked later."
+    return Verdict(key.name, "well formed", 0, message)
 
 
 def _hint_before_error(key: Key, results: Plain, case: int) -> list[str]:
@@ -119,11 +185,11 @@ def _wrong_form(
     key: Key, result: Plain, expected: Plain, by_part: dict[str, Difference]
 ) -> list[str]:
     if result is None:
-        return ["The result is None. Does the function end with `return`?"]
+        return ["The result is None." + " Does the function end with `return`?" * key.is_function]
     given = split_parts(key.parts, result)
     if given is None:
         return [f"Give {len(key.parts)} things, in this order: {', '.join(key.parts)}."]
-    if len(key.parts) > 1 and agreement(key, [given[::-1]], [expected]).all():
+    if len(key.parts) > 1 and not key.sealed and agreement(key, [given[::-1]], [expected]).all():
         return [f"The right things, in the wrong order. Give: {', '.join(key.parts)}."]
     return [
         f"Check the form: {part} should {difference}."
@@ -156,7 +222,7 @@ def _digits_to_tell_apart(number: WrongNumber) -> int:
 
 
 def _inputs(case: Case) -> list[str]:
-    return [f"With {name} = {show(unpack_input(value))}" for name, value in case.inputs.items()]
+    return [f"With {name} = {show_input(value)}" for name, value in case.inputs.items()]
 
 
 def _result(key: Key, result: Plain, digits: int) -> str:

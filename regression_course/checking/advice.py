@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from helpers.exercises.personal import DATA_FOLDER, SAMPLE_FILE, SAMPLE_ID
+from helpers.exercises.variants import canonical_id, pool_file
 from regression_course import lessons
 from regression_course.errors import CourseError
 
@@ -39,6 +40,10 @@ def advice_on_id(folder: Path, code: list[str]) -> list[str]:
         for name in names
         if name.startswith(f"{start}_") and start in text.casefold()
     } - {SAMPLE_ID}
+    name = lessons.problem_set(text)
+    is_sample = canonical_id(lessons.student_id(text)) == SAMPLE_ID
+    if name and is_sample and (folder / pool_file(name)).exists():
+        return ["This is the sample, which earns no marks. Set student_id to your own ID."]
     if ids and (lessons.student_id(text) or "").casefold() not in ids:
         return [f"Before you hand in, set student_id to your own ID: see {DATA_FOLDER}/."]
     return []

@@ -17,7 +17,7 @@ def write_junit(path: Path, notebooks: Sequence[Checked]) -> None:
             case = ElementTree.SubElement(
                 suite, "testcase", classname=_xml_text(checked.path.stem), name=key.name
             )
-            if verdict.status != "right":
+            if not verdict.passes:
                 kind = "failure" if key.points or not checked.is_complete else "skipped"
                 outcome = ElementTree.SubElement(case, kind, message=verdict.status)
                 outcome.text = _xml_text(verdict.message)

@@ -6,19 +6,23 @@ from rich.text import Text
 
 from regression_course.checking.practice_run import Checked
 
+COLOURS = {"right": "green", "well formed": "", "not attempted": ""}
 BLANK = "blank. Write your answer under its heading."
 
 
 def print_points(checked: Checked, console: Console) -> None:
     table = Table(box=None, show_footer=True, pad_edge=False)
     score = sum(verdict.points for verdict in checked.run.verdicts)
-    total = f"{round(score, 2):g} / {sum(key.points for key in checked.keys):g}"
+    is_open = any(verdict.status == "well formed" for verdict in checked.run.verdicts)
+    earned = "?" if is_open else f"{round(score, 2):g}"
+    total = f"{earned} / {sum(key.points for key in checked.keys):g}"
     table.add_column("Exercise", "Total", no_wrap=True)
     table.add_column("Points", total, justify="right", no_wrap=True)
     table.add_column("Result", overflow="fold")
     for key, verdict in zip(checked.keys, checked.run.verdicts, strict=True):
-        points = f"{round(verdict.points, 2):g} / {key.points:g}" if key.points else "practice"
-        colour = {"right": "green", "not attempted": ""}.get(verdict.status, "red")
+        earned = "?" if verdict.status == "well formed" else f"{round(verdict.points, 2):g}"
+        points = f"{earned} / {key.points:g}" if key.points else "practice"
+        colour = COLOURS.get(verdict.status, "red")
         table.add_row(Text(key.name, style=colour), points, Text(verdict.message))
     console.print(Text(str(checked.path), style="bold"), table)
     if checked.written:

@@ -18,6 +18,9 @@ def build(
         typer.Option(help="By default notebooks/, beside solutions/ or inside any other folder."),
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="Only report drift.")] = False,
+    variants: Annotated[
+        int, typer.Option(min=2, help="On how many variants to prove each problem set.")
+    ] = 50,
 ) -> None:
     """Run the solutions, and write the students' copies with their practice checks."""
     from regression_course import building, lessons
@@ -33,17 +36,22 @@ def build(
 
     if not check:
         for path in paths:
-            lesson = building.build(path, out)
+            lesson = building.build(path, out, variants)
             points = sum(key.points for key in lesson.keys)
             count = "1 exercise" if len(lesson.keys) == 1 else f"{len(lesson.keys)} exercises"
             typer.echo(f"{out / path.name}: {count}, {points:g} points")
+            for line in lesson.proof.summary() if lesson.proof else []:
+                typer.echo(f"  {line}")
+            for name in lessons.held_back(lesson.solution, lessons.supporting_files(path.parent)):
+                typer.echo(f"  {name} stays with you, because only a marking cell names it.")
         refuse_broken_slides(paths)
         return
 
     drifted = [f for path in paths for f in building.drift(building.run_solution(path), out)]
     for file in dict.fromkeys(drifted):
         typer.echo(f"{file} differs from its solution. Run `course build`.")
-    orphans = [copy for copy in out.glob("*.ipynb") if not (solutions / copy.name).exists()]
+    names = {path.name for path in lessons.solution_paths(solutions)}
+    orphans = [copy for copy in out.glob("*.ipynb") if copy.name not in names]
     for copy in orphans:
         typer.echo(f"{copy} has no solution.")
     if drifted or orphans:

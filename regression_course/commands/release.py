@@ -18,42 +18,77 @@ def release(
     solutions: Solutions = Path("solutions"),
     roster: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="Give each student a data file."),
+        typer.Option(
+            exists=True, dir_okay=False, help="The class list. Only PersonalData needs it."
+        ),
     ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--as", help="Release a copy of a set under this name, with new variants."),
+    ] = None,
+    variants: Annotated[
+        int, typer.Option(min=20, max=2000, help="How many to draw, at a set's first release.")
+    ] = 200,
 ) -> None:
     """Make homework with no answers in it, which works without this repository."""
     from regression_course import building, handouts, lessons
-    from regression_course.grading.enrolment import read_roster
+    from regression_course.releasing.own_variants import renamed
+    from regression_course.releasing.personal_data import states_own_files
+    from regression_course.variants.pools import store_of
 
     refuse_existing(out)
     paths = lessons.choose_solutions(solutions, notebooks)
     building.refuse_shared_names(solutions)
-    code = (lessons.code_of(lessons.read_notebook(path)) for path in paths)
-    is_personal = any(map(lessons.student_id, code))
-    if roster and not is_personal:
+    if name and len(paths) > 1:
+        raise CourseError("--as renames one set. Release the others on their own.")
+    paths = [renamed(paths[0], name)] if name else paths
+    sources = {path: lessons.read_notebook(path) for path in paths}
+    if roster and not any(lessons.student_id(lessons.code_of(s)) for s in sources.values()):
         raise CourseError("None of these notebooks has personal data, so leave out --roster.")
-    students = read_roster(roster).students if roster else []
-    if without := [student.name for student in students if not student.student_id]:
-        raise CourseError(f"{roster} gives {without[0]} no ID. It needs a column student_id.")
-    ids = [student.student_id for student in students]
-    save(handouts.homework(paths, ids), out)
+    ids = _ids(roster) if roster else []
+    released_before = [path for path in paths if store_of(path).exists()]
+    save(handouts.homework(paths, ids, variants), out)
+
     typer.echo(f"The homework is in {out}.")
-    if ids:
-        typer.echo(
-            f"{len(ids)} students have their own data, under IDs such as {ids[0]}. "
-            f"Grading needs {solutions / 'personal'}: keep it safe, and private."
-        )
-    elif is_personal:
-        typer.echo("All students get the sample data. Add --roster to give each their own.")
-    if public := [path.stem for path in paths if (NOTEBOOKS / path.name).exists()]:
+    for path, source in sources.items():
+        store = store_of(path)
+        if path in released_before:
+            typer.echo(
+                f"{path.stem} has the same variants as at its first release. To draw new ones, "
+                f"release it with --as NAME or, if no student has it yet, delete {store}."
+            )
+        elif store.exists():
+            typer.echo(
+                f"Each student's ID picks their variant of {path.stem}: tell them which ID to use. "
+                f"Grading needs {store}: keep it safe, and private."
+            )
+        elif states_own_files(path) and ids:
+            typer.echo(
+                f"{len(ids)} students have their own data, under IDs such as {ids[0]}. "
+                f"Grading needs {store.parent}: keep it safe, and private."
+            )
+        elif states_own_files(path):
+            typer.echo("All students get the sample data. Add --roster to give each their own.")
+        for file in lessons.held_back(source, lessons.supporting_files(path.parent)):
+            typer.echo(f"{file} is not in the handout, because only a marking cell names it.")
+    if public := [p.stem for p in paths if p.stem[0].isdigit() and (NOTEBOOKS / p.name).exists()]:
         typer.echo(
             f"The course's own answers to {', '.join(public)} are public. For assessed homework, "
-            "write your own exercises in a private folder: see `course new`."
+            "use the problem sets: see `course new`."
         )
+
+
+def _ids(roster: Path) -> list[str]:
+    from regression_course.grading.enrolment import read_roster
+
+    students = read_roster(roster).students
+    if without := [student.name for student in students if not student.student_id]:
+        raise CourseError(f"{roster} gives {without[0]} no ID. It needs a column student_id.")
+    return [student.student_id for student in students]
 
 
 def new(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
-    """Start a private folder for assessed homework, with an example and a grading workflow."""
+    """Start a private folder for a term, with the problem sets and a grading workflow."""
     from regression_course import handouts
 
     save(handouts.workshop(), folder)

@@ -1,16 +1,14 @@
 """A solution notebook, made ready for grading."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.exercises.personal import PERSONAL_FOLDER
 from regression_course import lessons
 from regression_course.errors import CourseError
-from regression_course.running.submitted import read_cells
+from regression_course.running.submitted import asked_for, read_cells
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ def lesson_signs(solutions: Path) -> dict[str, set[str]]:
             raise CourseError(f"{path} cannot be used. {error}") from error
         texts = {cell.source.strip() for cell in cells} - {""}
         code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-        signs[path.stem] = texts.union(lessons.NAMED_EXERCISE.findall(code))
+        signs[path.stem] = texts | asked_for(code)
     return signs
 
 
@@ -50,7 +48,7 @@ def prepare(path: Path, notebook: NotebookNode) -> Assignment:
         marking={index for index, cell in enumerate(cells) if lessons.is_marking(cell)},
         given=frozenset(cell.source.strip() for cell in student.cells),
         files=files,
-        handed_out=frozenset(lessons.named_in(student, files)),
+        handed_out=frozenset(lessons.handed_out(notebook, files)),
         libraries=lessons.declared_libraries(lessons.code_of(notebook)),
         statements=_statements(student),
     )
@@ -67,11 +65,3 @@ def _statements(student: NotebookNode) -> dict[str, str]:
         for name in lessons.NAMED_EXERCISE.findall(cell.source):
             statements.setdefault(name, prose)
     return statements
-
-
-def released_to(solutions: Path, assignment: Assignment) -> list[str]:
-    """The IDs for which `course release` made the data that this lesson reads."""
-    code = "\n".join(assignment.solution[index] for index in assignment.marking)
-    quoted = set(re.split("[\"']", code))
-    files = (solutions / PERSONAL_FOLDER).glob("*/*.csv")
-    return sorted({file.parent.name for file in files if file.stem in quoted})

@@ -11,15 +11,16 @@ import msgspec
 import helpers
 import regression_course
 from helpers.exercises.keys import Key
-from helpers.exercises.personal import SAMPLE_ID, files_for
+from helpers.exercises.personal import SAMPLE_ID
 from regression_course import lessons
 from regression_course.errors import CourseError
 from regression_course.files import write_whole
-from regression_course.grading.assignments import Assignment, prepare, released_to
+from regression_course.grading.assignments import Assignment, prepare
 from regression_course.grading.collecting import Submission
 from regression_course.grading.tasks import Record, Settings, Task, digest
 from regression_course.grading.workers import Workers, grade_all
 from regression_course.running.submitted import runnable
+from regression_course.variants.choosing import Personal
 from regression_course.written import WrittenQuestion, written_questions
 
 FORMAT_VERSION = 1
@@ -32,7 +33,7 @@ class Lesson:
     keys: list[Key]
     questions: list[WrittenQuestion]
     solutions: Path
-    personal: list[str]  # the IDs that were given data of their own
+    personal: Personal
     version: str  # changes with anything that could change a score
 
 
@@ -71,7 +72,7 @@ def load_lesson(path: Path, workers: Workers, settings: Settings) -> Lesson:
     notebook = lessons.read_notebook(path)
     assignment = prepare(path, notebook)
     keys = workers.solve(assignment, settings)
-    personal = released_to(path.parent, assignment) if any(key.personal for key in keys) else []
+    personal = Personal(path)
     version = digest(_package_version(), assignment, settings, repr(keys))
     questions = written_questions(notebook)
     return Lesson(assignment, keys, questions, path.parent, personal, version)
@@ -98,11 +99,12 @@ def grade_submissions(
         for submission in submissions:
             lesson = course[str(submission.lesson)]
             cells = submission.cells()
-            stated = _released_id(lessons.student_id("\n".join(runnable(cells))), lesson)
-            identity = stated or _released_id(submission.student.student_id, lesson)
-            files = files_for(lesson.solutions, identity) if identity else {}
-            task = Task(lesson.assignment, lesson.keys, settings, cells, identity, files)
-            work = task.cells, task.student_id, task.personal_files
+            code = "\n".join(runnable(cells))
+            variant = lesson.personal.choose(code, submission.student.student_id)
+            identity = variant.student_id or (None if variant.status else SAMPLE_ID)
+            stated = not variant.status
+            task = Task(lesson.assignment, lesson.keys, settings, cells, variant)
+            work = task.cells, variant
             name = digest(lesson.version, submission.file, submission.student.name, work)
             result = Graded(out / RECORDS_FOLDER / f"{name}.json", identity, bool(stated))
             graded[submission] = result
@@ -116,9 +118,3 @@ def grade_submissions(
         write_whole(path, msgspec.json.encode(record))
         advance()
     return graded
-
-
-def _released_id(claim: str | None, lesson: Lesson) -> str | None:
-    # The sample is public, so it counts only where nobody was given data of their own.
-    allowed = lesson.personal or [SAMPLE_ID]
-    return next((known for known in allowed if known.casefold() == (claim or "").casefold()), None)

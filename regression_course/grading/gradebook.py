@@ -160,7 +160,7 @@ def _flag_clashes(rows: Sequence[GradeRow]) -> None:
     for row in rows:
         if row.graded:
             versions[row.student, row.notebook].append(row)
-            if row.lesson and row.lesson.personal and row.graded.student_id:
+            if row.lesson and row.graded.student_id not in (None, SAMPLE_ID):
                 users[row.notebook, row.graded.student_id].append(row)
     for group in versions.values():
         for row in group if len(group) > 1 else []:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 from helpers.exercises.keys import Key
-from helpers.exercises.personal import SAMPLE_ID
 from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
 from regression_course.grading.assignments import Assignment
@@ -20,6 +19,7 @@ from regression_course.running.notices import flags_for, with_misplaced_answers
 from regression_course.running.runner import draw_keys, run_notebook
 from regression_course.running.session import Workplace
 from regression_course.running.submitted import Cell, runnable
+from regression_course.variants.choosing import Chosen
 
 _SOLUTION_TIMEOUT = 120.0
 _current_versions: dict[str, dict[str, str]] = {}  # by the digest of an assignment
@@ -38,8 +38,7 @@ class Task:
     keys: list[Key]
     settings: Settings
     cells: list[Cell]
-    student_id: str | None  # None where neither notebook nor roster names a released file
-    personal_files: Mapping[str, bytes]
+    variant: Chosen
     versions: Mapping[str, str] = field(default_factory=dict)  # as the notebook records them
     companions: Sequence[Assignment] = ()  # the other lessons in the same notebook
 
@@ -94,20 +93,22 @@ def _solve(
 
 def grade_task(launcher: Spawner, task: Task) -> Record:
     assignment, keys, code = task.assignment, task.keys, runnable(task.cells)
-    files, given = {**assignment.files, **task.personal_files}, set(assignment.given)
+    variant = task.variant
+    files, given = {**assignment.files, **variant.files}, set(assignment.given)
     given.update(*(other.given for other in task.companions))
     lesson_cells = frozenset(given)
     if any(key.personal for key in keys):
-        identity = task.student_id or SAMPLE_ID
+        identity = variant.run_as
+        keys = [variant.keys.get(key.name, key) for key in keys]
         code = [with_student_id(source, identity) for source in code]
         given = {with_student_id(source, identity) for source in given}
-        if identity != SAMPLE_ID:
+        if variant.needs_solving:
             solution = [with_student_id(source, identity) for source in assignment.solution]
             theirs = replace(assignment, name=f"{assignment.name} for {identity}", files=files)
             keys = solve(launcher, replace(theirs, solution=solution), task.settings)
 
     confined = can_confine(task.settings.trust)
-    visible = {name: files[name] for name in [*assignment.handed_out, *task.personal_files]}
+    visible = {name: files[name] for name in [*assignment.handed_out, *variant.files]}
     for other in task.companions:
         visible = {name: other.files[name] for name in other.handed_out} | visible
     launcher.provide(assignment.libraries)
@@ -118,7 +119,7 @@ def grade_task(launcher: Spawner, task: Task) -> Record:
     no_data = "this is marked on your own data, but student_id is not the ID that you were given."
     verdicts = [
         Verdict(key.name, "error", 0, no_data)
-        if key.personal and task.student_id is None and verdict.status != "not attempted"
+        if key.personal and variant.earns_nothing and verdict.status != "not attempted"
         else verdict
         for key, verdict in zip(keys, run.verdicts, strict=True)
     ]

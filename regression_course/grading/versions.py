@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from helpers.exercises.keys import UNKNOWN_VERSION
 from helpers.exercises.verdicts import Verdict
 
 
@@ -14,7 +15,9 @@ def changed_by_version(
         name = verdict.name
         if name not in released and verdict.status != "right":
             changes.append(f"{name} was not in the student's notebook.")
-        elif released.get(name) != current[name] and _is_open_to_doubt(verdict):
+        elif released.get(name) not in (current[name], UNKNOWN_VERSION) and _is_open_to_doubt(
+            verdict
+        ):
             changes.append(f"{name} was released in another version, and fails the present one.")
     return changes
 

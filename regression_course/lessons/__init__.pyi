@@ -3,7 +3,8 @@ from .blanking import fingerprint as fingerprint
 from .blanking import is_edited as is_edited
 from .blanking import student_copy as student_copy
 from .blanking import with_colab_cell as with_colab_cell
-from .data_files import named_in as named_in
+from .data_files import handed_out as handed_out
+from .data_files import held_back as held_back
 from .data_files import supporting_files as supporting_files
 from .libraries import declared_libraries as declared_libraries
 from .libraries import libraries_of as libraries_of
@@ -11,6 +12,7 @@ from .libraries import modules_of as modules_of
 from .markers import COLAB_CELL as COLAB_CELL
 from .markers import MARKING as MARKING
 from .markers import NAMED_EXERCISE as NAMED_EXERCISE
+from .markers import PROBLEM_SET as PROBLEM_SET
 from .markers import SLIDES as SLIDES
 from .markers import SOLUTION as SOLUTION
 from .markers import WRITE_HERE as WRITE_HERE
@@ -18,10 +20,13 @@ from .markers import cell_digest as cell_digest
 from .markers import code_of as code_of
 from .markers import exercise_names as exercise_names
 from .markers import is_marking as is_marking
+from .markers import problem_set as problem_set
 from .markers import student_id as student_id
 from .markers import with_student_id as with_student_id
 from .notebook_files import notebook_bytes as notebook_bytes
 from .notebook_files import read_notebook as read_notebook
 from .notebook_files import write_notebook as write_notebook
 from .solutions import choose_solutions as choose_solutions
+from .solutions import lesson_paths as lesson_paths
+from .solutions import set_paths as set_paths
 from .solutions import solution_paths as solution_paths

@@ -1,5 +1,6 @@
 """The student's copy of a solution."""
 
+import ast
 import hashlib
 import json
 import re
@@ -72,7 +73,7 @@ def _without_answers(cell: NotebookNode, number: int, names: list[str]) -> str:
             return WRITE_HERE
         if indent:
             return f"{indent}raise NotImplementedError  # replace this line with your code"
-        asked = [name for name in names if re.search(rf"\b{name}\b", answer)]
+        asked = [name for name in names if _sets(name, answer)]
         lines = [f"{name} = ...  # replace the dots with your answer" for name in asked]
         return "\n".join(lines) or "# Your code here"
 
@@ -83,3 +84,13 @@ def _without_answers(cell: NotebookNode, number: int, names: list[str]) -> str:
             "each answer and ### END SOLUTION below it, each on a line of its own."
         )
     return source
+
+
+def _sets(name: str, code: str) -> bool:
+    """A block that only uses an earlier answer must not blank it again."""
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except SyntaxError:  # it has magics
+        return bool(re.search(rf"\b{name}\b", code))
+    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return name in stored + [n.name for n in nodes if isinstance(n, ast.FunctionDef)]

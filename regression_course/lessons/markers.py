@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 MARKING = re.compile(r"^#+ *MARKING[ \r]*$", re.MULTILINE)
 SLIDES = re.compile(r"^#+ *SLIDES\b:?(.*)", re.MULTILINE)
 STATES_EXERCISE = re.compile(
-    r"^[^#\"'\n]*(\b(Exercise|PersonalData)\(|\.mistake\(|\.also_right\b)"
+    r"^[^#\"'\n]*(\b(Exercise|PersonalData|Problem)\(|\.mistake\(|\.also_right\b)"
     r"|^ *#+ *(MARKING\b|(?i:marking)[:. \r]*$)",
     re.MULTILINE,
 )
@@ -24,6 +24,7 @@ SOLUTION = re.compile(
 ANY_MARKER = re.compile(r"(BEGIN|END)[ _-]*SOLUTION", re.IGNORECASE)
 NAMED_EXERCISE = re.compile(r"""\b(?:check|Exercise)\(\s*(?:name=)?["'](\w+)["']""")
 STUDENT_ID = re.compile(r"""^student_id\s*=\s*(["']?)([^"'#;\n]*)\1[^#;\n]*""", re.MULTILINE)
+PROBLEM_SET = re.compile(r"""^([^#\n]*\bVariant\(\s*["'])([^"'\n]+)""", re.MULTILINE)
 WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
 COLAB_CELL = """\
 # In Google Colab, run this cell first. Anywhere else it does nothing.
@@ -65,6 +66,12 @@ def exercise_names(notebook: NotebookNode) -> list[str]:
 def cell_digest(source: str) -> str:
     """A student copy lists these, so that `course check` can tell its cells from the student's."""
     return hashlib.sha256(source.strip().encode()).hexdigest()[:8]
+
+
+def problem_set(code: str) -> str | None:
+    """The name of the set whose variant the code asks for, if it does."""
+    found = PROBLEM_SET.search(code)
+    return found[2] if found else None
 
 
 def student_id(code: str) -> str | None:

@@ -6,9 +6,21 @@ from regression_course.errors import CourseError
 from regression_course.lessons.markers import is_marking
 from regression_course.lessons.notebook_files import read_notebook
 
+SETS_FOLDER = "homework"
+
+
+def lesson_paths(solutions: Path) -> list[Path]:
+    return sorted(solutions.glob("[!.]*.ipynb"))
+
+
+def set_paths(solutions: Path) -> list[Path]:
+    return lesson_paths(solutions / SETS_FOLDER)
+
 
 def solution_paths(solutions: Path) -> list[Path]:
-    paths = sorted(solutions.glob("[!.]*.ipynb"))
+    paths = [*lesson_paths(solutions), *set_paths(solutions)]
+    if twice := [path for path in set_paths(solutions) if (solutions / path.name).exists()]:
+        raise CourseError(f"{twice[0].name} is in both {solutions} and {twice[0].parent}.")
     if not paths:
         raise CourseError(f"There are no notebooks in {solutions}. Name a folder with --solutions.")
     return paths

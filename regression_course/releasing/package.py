@@ -1,6 +1,7 @@
 """This package and the blank lessons, as files to put in a handout."""
 
 import json
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
@@ -11,8 +12,13 @@ from helpers.locations import DATASETS, NOTEBOOKS
 from regression_course import lessons
 from regression_course.files import Files, read_files
 
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the problem sets inside the package, for `course new`. No handout may have them.
+_IN_WHEEL = _PACKAGE / "with_answers"
+WITH_ANSWERS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "solutions"
 
-def package() -> Files:
+
+def package(libraries: Sequence[str] = (), *, for_slides: bool = False) -> Files:
     """This package as installed, ready for pip, so that nobody needs the repository."""
     about = metadata.metadata("regression-course")
     needs = [line for line in about.get_all("Requires-Dist", []) if "extra ==" not in line]
@@ -22,7 +28,7 @@ name = "regression-course"
 version = "{about["Version"]}"
 license = "MIT"
 requires-python = "{about["Requires-Python"]}"
-dependencies = {json.dumps(needs, indent=4)}
+dependencies = {json.dumps([*needs, *libraries], indent=4)}
 scripts = {{ course = "regression_course.cli:app" }}
 
 [build-system]
@@ -36,7 +42,10 @@ packages = ["helpers", "regression_course"]
     files = {file.name: file.read_binary() for file in installed if file.name == "LICENSE"}
     files["pyproject.toml"] = project.encode()
     files |= read_files(Path(helpers.__file__).parent, "helpers/")
-    files |= read_files(Path(__file__).parents[1], "regression_course/")
+    left_out = (f"{_IN_WHEEL.name}/", *([] if for_slides else ["publishing/static/"]))
+    for name, content in read_files(_PACKAGE).items():
+        if not name.startswith(left_out):
+            files[f"regression_course/{name}"] = content
     files |= read_files(DATASETS, "helpers/datasets/")
     files |= _public_lessons()
     return {f"course-package/{name}": content for name, content in files.items()}

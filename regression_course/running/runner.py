@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from helpers.exercises.following import follow_through
 from helpers.exercises.keys import Key
 from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
@@ -100,7 +101,9 @@ class _Pass:
                 tries.without_check(session)
         # A check of a name that was never defined fails, and the verdict says that already.
         outputs = {i: out for i, out in self._outputs.items() if not self._names[i].only_checks}
-        return Run([self._explained(tries.verdict) for tries in self._tries.values()], outputs)
+        keys = [tries.key for tries in self._tries.values()]
+        verdicts = [self._explained(tries.verdict) for tries in self._tries.values()]
+        return Run(follow_through(keys, verdicts), outputs)
 
     def _unchecked_cell(self, key: Key) -> int | None:
         """The student's last cell that gives this answer, unless a check follows it."""
@@ -108,7 +111,7 @@ class _Pass:
         binding = [index for index in sorted(self._own) if key.name in self._names[index].binds]
         defining = [index for index in binding if key.name in self._names[index].functions]
         last = max(defining or binding, default=None)
-        if last is None or (checks and (key.personal or checks[-1] >= last)):
+        if last is None or (checks and (key.has_no_tick or checks[-1] >= last)):
             return None
         return last
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import msgspec
 
 from regression_course.errors import CourseError
-from regression_course.lessons import COLAB_CELL, MARKING, NAMED_EXERCISE
+from regression_course.lessons import COLAB_CELL, MARKING, NAMED_EXERCISE, problem_set
 from regression_course.running.messages import MEGABYTE
 
 MAX_NOTEBOOK = 500 * MEGABYTE
@@ -96,13 +96,23 @@ def runnable(cells: Sequence[Cell]) -> list[str]:
     ]
 
 
+def asked_for(code: str) -> set[str]:
+    """The exercises that code names, and its problem set: a resit differs in nothing else."""
+    name = problem_set(code)
+    return set(NAMED_EXERCISE.findall(code)) | ({set_sign(name)} if name else set())
+
+
+def set_sign(name: str) -> str:
+    return f"the problem set {name}"
+
+
 def recognise_all(cells: Sequence[Cell], signs: Mapping[str, Collection[str]]) -> list[str]:
     """The lessons that the cells hold, starting with the one that has most in common with them.
 
     A lesson's `signs` are the names of its exercises and, if known, the text of its cells.
     """
     code = "\n".join(runnable(cells))
-    checked, defined = set(NAMED_EXERCISE.findall(code)), set(_DEFINITION.findall(code))
+    checked, defined = asked_for(code), set(_DEFINITION.findall(code))
     texts = {cell.source.strip() for cell in cells}
     lessons: list[str] = []
     while True:

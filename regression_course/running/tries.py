@@ -13,7 +13,7 @@ MAX_CHECKS = 25  # of one exercise, since a check may stand in a loop
 class Tries:
     """A tick is never taken back, so the best try counts.
 
-    A personal answer is the exception. Its last check counts, or a loop could try every choice.
+    Of a personal or a secret answer the last check counts, or a loop could try every choice.
     """
 
     key: Key
@@ -32,7 +32,7 @@ class Tries:
     def at_check(self, session: RestartingSession) -> None:
         self.checks += 1
         verdict = self._judge(session)
-        is_new_word = self.key.personal or verdict.points >= self.verdict.points
+        is_new_word = self.key.has_no_tick or verdict.points >= self.verdict.points
         if verdict.status != "not attempted" and is_new_word:
             self.verdict = verdict
 
@@ -47,12 +47,12 @@ class Tries:
             self.verdict = verdict
 
     def close_if_personal(self) -> None:
-        if self.key.personal and self.verdict.status not in _NO_RESULT:
+        if self.key.has_no_tick and self.verdict.status not in _NO_RESULT:
             self.is_closed = True
 
     def _judge(self, session: RestartingSession) -> Verdict:
         verdict, was_stopped = session.judge(self.key)
-        self.is_closed = was_stopped or (verdict.status == "right" and not self.key.personal)
+        self.is_closed = was_stopped or (verdict.status == "right" and not self.key.has_no_tick)
         return verdict
 
 

@@ -22,7 +22,6 @@ ANSWER = "w = y_err**-2.0; return (w @ y) / w.sum(), w.sum() ** -0.5"
 def private(course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lecturer") / "private"
     course("new", folder, cwd=folder.parent)
-    (folder / "solutions/data").mkdir()
     (folder / "solutions/data/exam.csv").write_text("next week's data")
     course("release", "homework_1", "--out", "homework_1.zip", cwd=folder)
     return folder
@@ -43,7 +42,8 @@ def homework(private, tmp_path):
 
 
 def submit(homework, path):
-    notebook = fill_in(homework / "homework_1.ipynb", {"raise NotImplementedError": ANSWER})
+    answers = {"raise NotImplementedError": ANSWER, lessons.WRITE_HERE: "Words."}
+    notebook = fill_in(homework / "homework_1.ipynb", answers)
     lessons.write_notebook(path, notebook)
 
 
@@ -62,6 +62,7 @@ def test_homework_holds_no_answer_and_no_other_data(homework):
         content = file.read_bytes()
         assert b"weights.sum() ** -0.5" not in content
         assert b"next week's data" not in content
+        assert "publishing/static" not in file.as_posix()
         assert file.suffix != ".ipynb" or not (b"SOLUTION" in content or b"MARKING" in content)
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from regression_course.errors import CourseError
-from regression_course.lessons import named_in, student_copy
+from regression_course.lessons import handed_out, held_back, student_copy
 
 
 def copy_of(*cells):
@@ -57,5 +57,14 @@ def test_a_mistyped_marking_heading_still_hides_its_cell(heading):
 def test_only_the_files_that_a_notebook_names_go_with_it():
     names = "lab.csv", "lab_answers.csv", "ab.csv", "run_1.csv", "run_2.csv", "exam.csv"
     code = new_code_cell('read("data/lab.csv"), read(f"data/run_{n}.csv")')
-    named = named_in(new_notebook(cells=[code]), {f"data/{name}": b"" for name in names})
+    named = handed_out(new_notebook(cells=[code]), {f"data/{name}": b"" for name in names})
     assert list(named) == ["data/lab.csv", "data/run_1.csv", "data/run_2.csv"]
+
+
+@pytest.mark.parametrize("secret", ["data/run_truth.csv", "run_truth.csv", "data/run_t{kind}.csv"])
+def test_a_file_that_only_a_marking_cell_names_stays_back(secret):
+    data = {f"data/run_{name}.csv": b"" for name in ("1", "truth")}
+    marking = f'### MARKING\nread(f"{secret}"), read(f"data/run_{{i}}.csv")'
+    cells = [new_code_cell('read(f"data/run_{i}.csv")'), new_code_cell(marking)]
+    assert list(handed_out(new_notebook(cells=cells), data)) == ["data/run_1.csv"]
+    assert held_back(new_notebook(cells=cells), data) == ["data/run_truth.csv"]

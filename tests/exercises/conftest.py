@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.exercises import authoring, personal
+from helpers.exercises import authoring, personal, problems
 
 
 @pytest.fixture(autouse=True)
@@ -8,3 +8,4 @@ def forget_exercises():
     yield
     authoring.DEFINED.clear()
     personal.DEFINED.clear()
+    problems.DEFINED.clear()

@@ -158,10 +158,8 @@ def test_parts_in_the_wrong_order_are_named_without_a_stated_mistake():
     assert "wrong order. Give: low, high." in verdict(key, (2, 1)).message
 
 
-def test_a_value_is_never_shown_and_carries_no_points():
+def test_a_value_is_never_shown():
     assert "2.31" not in verdict(Exercise("age", 2.31).key(), 9).message
-    with pytest.raises(ValueError, match="cannot carry points"):
-        Exercise("age", 2.31, points=1)
 
 
 def test_text_is_compared_without_case_or_spacing():

@@ -12,7 +12,7 @@ from helpers.locations import NOTEBOOKS
 from regression_course import building, lessons
 from regression_course.written import written_questions
 
-SOLUTIONS = lessons.solution_paths(Path(__file__).parents[2] / "solutions")
+SOLUTIONS = lessons.lesson_paths(Path(__file__).parents[2] / "solutions")
 each_lesson = pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
 
 
@@ -88,5 +88,6 @@ def test_links_lead_to_lessons_and_figures_have_alt_text(path):
 
 
 def test_every_student_copy_has_a_solution_and_no_name_is_used_twice():
-    assert [p.name for p in sorted(NOTEBOOKS.glob("*.ipynb"))] == [p.name for p in SOLUTIONS]
+    solutions = lessons.solution_paths(SOLUTIONS[0].parent)
+    assert {p.name for p in NOTEBOOKS.glob("*.ipynb")} == {p.name for p in solutions}
     building.refuse_shared_names(SOLUTIONS[0].parent)

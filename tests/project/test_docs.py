@@ -10,7 +10,7 @@ import matplotlib
 import pytest
 
 import helpers
-from helpers.exercises import authoring, personal
+from helpers.exercises import authoring, personal, problems
 from regression_course import lessons
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +34,7 @@ def test_python_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch
     finally:
         authoring.DEFINED.clear()
         personal.DEFINED.clear()
+        problems.DEFINED.clear()
 
 
 def test_the_reference_has_every_public_name():
@@ -45,7 +46,7 @@ def test_the_site_builds_with_figures_and_without_answers_or_the_web(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "sphinx", "-W", "-q", ROOT / "docs", tmp_path], check=True
     )
-    for path in lessons.solution_paths(ROOT / "solutions"):
+    for path in lessons.lesson_paths(ROOT / "solutions"):
         page = (tmp_path / "lessons" / f"{path.stem}.html").read_text("utf-8")
         assert "<img alt=" in page
         assert "NotImplementedError" in page

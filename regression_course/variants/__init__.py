@@ -1,0 +1,1 @@
+"""Each student's own variant of a problem set: drawing, proving, storing and choosing it."""
