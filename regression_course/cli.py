@@ -7,7 +7,7 @@ import typer
 
 from regression_course.commands.build import build
 from regression_course.commands.check import check
-from regression_course.commands.grade import grade
+from regression_course.commands.grade import grade, merge
 from regression_course.commands.libraries import libraries
 from regression_course.commands.release import gradescope, new, release
 from regression_course.commands.slides import slides
@@ -21,7 +21,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 commands.command(context_settings={"ignore_unknown_options": True})(start)
-for command in (check, build, slides, new, release, grade, gradescope, libraries):
+for command in (check, build, slides, new, release, grade, merge, gradescope, libraries):
     commands.command()(command)
 
 

@@ -52,7 +52,7 @@ def find_answers(
     found: dict[str | None, dict[int, str]] = {None: {}} | {q.name: {} for q in questions}
     for name, index, text in _new_text(questions, given, cells):
         found[name][index] = text
-    pictures = _pasted_pictures(content) if any("attachment:" in c.source for c in cells) else {}
+    pictures = pasted_pictures(content) if any("attachment:" in c.source for c in cells) else {}
     shown = {output.number - 1: output for output in outputs}
     drawing = {index for index, output in shown.items() if output.figures}
     prose = {index for index, cell in enumerate(cells) if cell.cell_type != "code"}
@@ -148,7 +148,7 @@ def _with_pictures_named(text: str, pasted: Mapping[str, str], attachments: dict
     return _PICTURE.sub(rename, text)
 
 
-def _pasted_pictures(content: bytes) -> dict[int, dict[str, str]]:
+def pasted_pictures(content: bytes) -> dict[int, dict[str, str]]:
     try:
         text = content.decode(json.detect_encoding(content))
         stored = msgspec.json.decode(text, type=_NotebookPictures).cells

@@ -1,4 +1,4 @@
-"""`course grade`."""
+"""`course grade`, and `course merge` for what was graded elsewhere."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,24 +8,32 @@ from typer import Option
 
 
 def grade(
+    out: Annotated[Path, Option(file_okay=False, help="The gradebook's folder.")],
     paths: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Argument(
-            exists=True, metavar="PATH...", help="Notebooks, folders, and Canvas or Moodle zips."
+            exists=True,
+            metavar="[PATH]...",
+            help="Notebooks, folders, and Canvas or Moodle zips. With none, it regrades.",
         ),
-    ],
-    out: Annotated[Path, Option(file_okay=False, help="The folder for the results.")],
+    ] = None,
     solutions: Annotated[Path, Option(help="The folder of solutions.")] = Path("solutions"),
     roster: Annotated[
-        Path | None,
-        Option(exists=True, dir_okay=False, help="The class list, to find who is missing."),
+        list[Path] | None,
+        Option(exists=True, dir_okay=False, help="A class list, with IDs and groups. Repeatable."),
     ] = None,
     marks: Annotated[
         Path | None,
         Option(exists=True, dir_okay=False, help="Your marks sheet, if it is not in --out."),
     ] = None,
-    timeout: Annotated[float, Option(min=0.1, max=86_400, help="Seconds for each cell.")] = 30,
-    memory: Annotated[int, Option(min=64, max=2**24, help="Megabytes for each notebook.")] = 2048,
+    timeout: Annotated[
+        float | None,
+        Option(min=0.1, max=86_400, help="Seconds for each cell.", show_default="30, then kept"),
+    ] = None,
+    memory: Annotated[
+        int | None,
+        Option(min=64, max=2**24, help="Megabytes a notebook.", show_default="2048, then kept"),
+    ] = None,
     jobs: Annotated[
         int | None, Option(min=1, help="Notebooks at once.", show_default="all cores")
     ] = None,
@@ -46,14 +54,43 @@ def grade(
         ),
     ] = None,
 ) -> None:
-    """Grade a class. Run it again to resume, to add late work, or to merge your marks."""
+    """Grade hand-ins, and add them to the term's gradebook. It never removes anything."""
     from rich.console import Console
 
     from regression_course.grading.whole_class import Options, grade_class
-    from regression_course.running.messages import Limits
 
-    limits = Limits(timeout, memory)
     options = Options(
-        out, solutions, limits, seed, jobs, trust, roster, marks, scheduler, gradescope
+        out,
+        solutions,
+        timeout,
+        memory,
+        seed,
+        jobs,
+        trust,
+        roster or [],
+        marks,
+        scheduler,
+        gradescope,
     )
-    grade_class(paths, options, Console())
+    grade_class(paths or [], options, Console())
+
+
+def merge(
+    results: Annotated[
+        list[Path],
+        typer.Argument(exists=True, help="The workflow's download, or another gradebook's folder."),
+    ],
+    out: Annotated[Path, Option(file_okay=False, help="Your gradebook's folder.")],
+) -> None:
+    """Add work that was graded elsewhere to your gradebook. Your marks stay. It runs no code."""
+    from rich.console import Console
+
+    from regression_course.grading import merging
+    from regression_course.grading.marks import take_in_marks
+    from regression_course.grading.opening import open_gradebook
+    from regression_course.grading.summary import finish_run
+
+    with open_gradebook(out, create=True) as book:
+        notes = [note for source in results for note in merging.merge(book, source)]
+        take_in_marks(book)
+        finish_run(book, notes, Console())

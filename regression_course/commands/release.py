@@ -32,6 +32,7 @@ def release(
 ) -> None:
     """Make homework with no answers in it, which works without this repository."""
     from regression_course import building, handouts, lessons
+    from regression_course.grading.rosters import read_roster
     from regression_course.releasing.own_variants import renamed
     from regression_course.releasing.personal_data import states_own_files
     from regression_course.variants.pools import store_of
@@ -45,7 +46,7 @@ def release(
     sources = {path: lessons.read_notebook(path) for path in paths}
     if roster and not any(lessons.student_id(lessons.code_of(s)) for s in sources.values()):
         raise CourseError("None of these notebooks has personal data, so leave out --roster.")
-    ids = _ids(roster) if roster else []
+    ids = read_roster(roster).ids() if roster else []
     released_before = [path for path in paths if store_of(path).exists()]
     save(handouts.homework(paths, ids, variants), out)
 
@@ -76,15 +77,6 @@ def release(
             f"The course's own answers to {', '.join(public)} are public. For assessed homework, "
             "use the problem sets: see `course new`."
         )
-
-
-def _ids(roster: Path) -> list[str]:
-    from regression_course.grading.enrolment import read_roster
-
-    students = read_roster(roster).students
-    if without := [student.name for student in students if not student.student_id]:
-        raise CourseError(f"{roster} gives {without[0]} no ID. It needs a column student_id.")
-    return [student.student_id for student in students]
 
 
 def new(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:

@@ -3,10 +3,10 @@
 import secrets
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.entries import Mark
@@ -35,12 +35,35 @@ def save_student(book: Gradebook, student: Student) -> Student:
 
 def save_place(book: Gradebook, assignment: str, student: int, place: Place) -> None:
     """What `place` leaves empty stays as it was."""
+    if place.moodle_id:
+        taken = "UPDATE places SET moodle_id = '' WHERE assignment = ? AND moodle_id = ?"
+        book.storage.run(taken, assignment, place.moodle_id)
     book.storage.run(
         "INSERT INTO places VALUES (?, ?, ?, ?) ON CONFLICT (assignment, student) DO UPDATE SET "
         "moodle_id = coalesce(nullif(excluded.moodle_id, ''), moodle_id), "
         "team = coalesce(excluded.team, team)",
         *(assignment, student, place.moodle_id, place.group),
     )
+
+
+def save_members(book: Gradebook, assignment: str, group: int, members: Iterable[int]) -> None:
+    work = assignment, group
+    book.storage.run("UPDATE places SET team = NULL WHERE assignment = ? AND team = ?", *work)
+    book.storage.run("DELETE FROM places WHERE assignment = ? AND student = ?", *work)
+    for member in members:
+        save_place(book, assignment, member, Place(group=group))
+
+
+def save_moodle_maximum(book: Gradebook, assignment: str, points: float) -> None:
+    book.storage.run("UPDATE assignments SET moodle_maximum = ? WHERE name = ?", points, assignment)
+
+
+def note_homework(book: Gradebook, assignments: Collection[str]) -> None:
+    """These are what a download was for, so the whole class should hand them in."""
+    for name in assignments:
+        book.storage.run("UPDATE assignments SET is_set = 1 WHERE name = ?", name)
+    if assignments:
+        book.storage.set_setting("latest homework", sorted(assignments))
 
 
 def save_assignment(book: Gradebook, assignment: Assignment, *, is_set: bool = False) -> None:
@@ -84,7 +107,10 @@ def add_hand_ins(book: Gradebook, arrivals: Sequence[HandIn]) -> list[int]:
         batch = (book.storage.one("SELECT max(batch) FROM hand_ins") or 0) + 1
         for arrival in arrivals:
             identity = arrival.assignment, arrival.sender, arrival.content
-            known = book.hand_ins("assignment = ? AND sender = ? AND content = ?", *identity)
+            versions = book.hand_ins("assignment = ? AND sender = ?", *identity[:2])
+            known = [one for one in versions if one.content == arrival.content]
+            if any(v.time == arrival.time and v.batch < batch for v in versions) and not known:
+                arrival = replace(arrival, time=None)  # an old worksheet has an old version's time
             if known:
                 number = known[0].id
                 if number not in together[identity[:2]]:
@@ -109,15 +135,20 @@ def add_hand_ins(book: Gradebook, arrivals: Sequence[HandIn]) -> list[int]:
 def _seen_again(known: HandIn, arrival: HandIn) -> HandIn:
     """Work that was on time does not become late by being sent again."""
     times = [time for time in (known.time, arrival.time) if time]
-    is_resent = known.canvas_name != arrival.canvas_name or len(set(times)) > 1
+    is_resent = _attachment(known) != _attachment(arrival) or len(set(times)) > 1
     return replace(
         known,
         flags=arrival.flags,
         late=known.late and arrival.late if is_resent else known.late or arrival.late,
         time=min(times, default=None),
-        canvas_name=arrival.canvas_name or known.canvas_name,
-        moodle_id=arrival.moodle_id or known.moodle_id,
+        canvas_prefix=max(arrival, known, key=_attachment).canvas_prefix,
+        moodle_prefix=arrival.moodle_prefix,
     )
+
+
+def _attachment(hand_in: HandIn) -> int:
+    """Canvas numbers files in the order in which they are uploaded."""
+    return int(hand_in.canvas_prefix.rpartition("_")[2] or 0)
 
 
 def update_hand_in(book: Gradebook, hand_in: HandIn) -> None:
@@ -138,10 +169,9 @@ def save_outcome(
     outcome: Outcome,
     answers: Mapping[str, Answer],
     cells: Sequence[ShownCell],
-    reason: str,
+    reason: str = "",
     *,
     variant: VariantText | None = None,
-    seen: bool = False,
 ) -> None:
     with book.storage.transaction():
         hand_in = book.hand_in(number)
@@ -156,7 +186,29 @@ def save_outcome(
         for name, answer in answers.items():
             _save_content(book, number, f"answer {name}", msgspec.msgpack.encode(answer))
         members = book.members(hand_in.assignment, hand_in.sender)
-        book.settle(hand_in.assignment, members, reason, seen=seen)
+        reason = reason or _why_graded(book, hand_in, outcome)
+        book.settle(hand_in.assignment, members, reason, seen=reason == _FIRST_GRADED)
+
+
+_FIRST_GRADED = "It was graded."
+_CAUSES = {
+    "solution": "the solution changed",
+    "data": "its personal data changed",
+    "settings": "the seed or a limit changed",
+    "package": "regression-course was updated",
+}
+
+
+def _why_graded(book: Gradebook, hand_in: HandIn, outcome: Outcome) -> str:
+    if hand_in.outcome:
+        old, new = asdict(hand_in.outcome.version), asdict(outcome.version)
+        cause = next((part for part in _CAUSES if old[part] not in ("", new[part])), "package")
+        return f"It was graded again because {_CAUSES[cause]}."
+    earlier = "SELECT 1 FROM hand_ins WHERE assignment = ? AND batch < ?"
+    work = hand_in.assignment, hand_in.batch
+    if book.storage.one(f"{earlier} AND sender = ?", *work, hand_in.sender):
+        return "A new version was handed in."
+    return "It arrived after the others." if book.storage.one(earlier, *work) else _FIRST_GRADED
 
 
 def _keep_marks(
@@ -183,24 +235,43 @@ def _save_content(book: Gradebook, hand_in: int, part: str, content: bytes) -> N
 
 def same_student(book: Gradebook, stranger: int, student: int) -> None:
     """Give `student` all the work and marks of `stranger`, who was the same person."""
+    same_students(book, {stranger: student})
+
+
+def same_students(book: Gradebook, same: Mapping[int, int]) -> None:
     with book.storage.transaction():
-        old, new = book.students()[stranger], book.students()[student]
-        if stranger == student:
-            return
-        # Where both have one for the same thing, the student's own stays.
-        for table, column in _MENTIONS:
-            move = f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?"
-            book.storage.run(move, student, stranger)
-            book.storage.run(f"DELETE FROM {table} WHERE {column} = ?", stranger)
-        book.storage.run("DELETE FROM students WHERE id = ?", stranger)
-        aliases = (*new.aliases, old.name, *old.aliases)
-        save_student(book, replace(new, canvas_id=new.canvas_id or old.canvas_id, aliases=aliases))
-        for name in book.assignments():
-            reason = f"The work of {old.label} is that of {new.label}."
-            book.settle(name, [student, *book.members(name, student)], reason)
+        students, names = dict(book.students()), ["", *book.assignments()]
+        touched: dict[str, set[int]] = defaultdict(set)
+        for stranger, student in same.items():
+            if stranger == student:
+                continue
+            for name in names:
+                if _move(book, name, stranger, student) and name:
+                    touched[name].update(book.members(name, student))
+            book.storage.run("UPDATE changes SET student = ? WHERE student = ?", student, stranger)
+            book.storage.run("DELETE FROM students WHERE id = ?", stranger)
+            old, new = students[stranger], students[student]
+            aliases = (*new.aliases, old.name, *old.aliases)
+            new = replace(new, canvas_id=new.canvas_id or old.canvas_id, aliases=aliases)
+            students[student] = save_student(book, new)
+        for name, theirs in touched.items():
+            book.settle(name, theirs, "Work that came under another name was matched.")
 
 
-_MENTIONS = [
-    *[("hand_ins", "sender"), ("entries", "student"), ("places", "student")],
-    *[("scores", "student"), ("changes", "student")],
-]
+def _move(book: Gradebook, assignment: str, stranger: int, student: int) -> bool:
+    """Where both have an entry for the same thing, the student's own stays."""
+    moved = 0
+    for table, column in _MENTIONS:
+        where = f"WHERE assignment = ? AND {column} = ?"
+        move = f"UPDATE OR IGNORE {table} SET {column} = ? {where}"
+        moved += book.storage.run(move, student, assignment, stranger).rowcount
+        book.storage.run(f"DELETE FROM {table} {where}", assignment, stranger)
+    return bool(moved)
+
+
+_MENTIONS = (
+    ("hand_ins", "sender"),
+    ("entries", "student"),
+    ("places", "student"),
+    ("scores", "student"),
+)

@@ -27,6 +27,7 @@ from regression_course.gradebook.work import (
     HandIn,
     Outcome,
     Place,
+    RunSettings,
     ShownCell,
     Student,
     VariantText,
@@ -168,7 +169,8 @@ class Reader:
         senders = None if only is None else [only, places.get(only, Place()).group or only]
         versions = defaultdict(list)
         for hand_in in self.hand_ins(f"assignment = ? AND {_among('sender', senders)}", name):
-            versions[hand_in.sender].append(hand_in)
+            if name or not self._has_sent_since(hand_in):
+                versions[hand_in.sender].append(hand_in)
 
         marks: dict[tuple[int, str], dict[str, Mark]] = defaultdict(dict)
         decisions: dict[int, dict[int, Decision]] = defaultdict(dict)
@@ -193,12 +195,18 @@ class Reader:
             place, theirs = places.get(student.id, Place()), versions.get(student.id, [])
             if place.group:
                 theirs = sorted(theirs + versions[place.group], key=lambda v: (v.batch, v.id))
-            if theirs or student.id in decisions or (student.listed and scheme.is_set):
+            is_expected = student.listed or (student.anonymous and place.moodle_id)
+            if theirs or (name and student.id in decisions) or (is_expected and scheme.is_set):
                 yield History(
                     *(student, place, theirs, marks, decisions.get(student.id, {})),
                     extensions.get(student.id, Extension()),
                     choices.get(student.id, Choice()),
                 )
+
+    def _has_sent_since(self, hand_in: HandIn) -> bool:
+        """A file that fits no assignment needs no attention once its sender has sent a good one."""
+        later = self.hand_ins("sender = ? AND batch > ?", hand_in.sender, hand_in.batch)
+        return any(not one.problem for one in later)
 
     def _flag_identities(self, assignment: str, rows: list[Row]) -> None:
         students = self.students()
@@ -211,6 +219,10 @@ class Reader:
                     row.flags["shared ID"] = f"{' and '.join(users)} use the data of {used}."
             if row.student.is_group:
                 row.flags["group"] = "Its members are not known. Give a roster that has the groups."
+            elif row.student.anonymous and has_roster:
+                row.flags["anonymous"] = (
+                    "Give the download or the worksheet again once it has names."
+                )
             elif has_roster and not row.student.listed:
                 row.flags["not on roster"] = "The name fits nobody on the roster, or more than one."
 
@@ -228,7 +240,15 @@ class Reader:
 
     def notes(self) -> list[str]:
         """What the last run had to say that concerns no one row."""
-        return self.storage.setting("notes", list[str]) or []
+        both = (self.storage.setting(name, list[str]) or [] for name in ("notes", "sheet notes"))
+        return [note for notes in both for note in notes]
+
+    def run_settings(self) -> RunSettings | None:
+        return self.storage.setting("run", RunSettings)
+
+    def latest_homework(self) -> list[str]:
+        """The assignments that the last download was for."""
+        return self.storage.setting("latest homework", list[str]) or []
 
     def dismissed(self) -> set[str]:
         return {notice for (notice,) in self.storage.run("SELECT notice FROM dismissed")}
@@ -244,7 +264,8 @@ def _labelled(students: list[Student]) -> dict[int, Student]:
     for student in sorted(students, key=lambda s: (without_accents(s.name), s.name, s.id)):
         label = student.name
         if sharing[label] > 1:
-            label += f" ({student.student_id or student.canvas_id or student.email or 'no ID'})"
+            ids = student.student_id, student.canvas_id, student.first_moodle_id, student.email
+            label += f" ({next(filter(None, ids), 'no ID')})"
         used[label] += 1
         label += f" {used[label]}" if used[label] > 1 else ""
         labelled[student.id] = replace(student, label=label)

@@ -82,7 +82,13 @@ class Row(Struct):
     def key(self) -> str:
         """Ties a line of the marks sheet to this version, whatever happens to the names there."""
         content = self.hand_in.content if self.hand_in else ""
-        return "v" + digest(self.student.id, self.assignment, content)[:10]
+        return (
+            content_key(self.assignment, content) + digest(self.student.id, self.student.name)[:8]
+        )
+
+    @property
+    def is_confined(self) -> bool:
+        return not (self.hand_in and self.hand_in.outcome) or self.hand_in.outcome.confined
 
     @property
     def is_graded(self) -> bool:
@@ -118,6 +124,11 @@ class Row(Struct):
     @property
     def status(self) -> str:
         return ", ".join(self.flags) or "ok"
+
+
+def content_key(assignment: str, content: str) -> str:
+    """The start of a row's key, which is the same in any gradebook."""
+    return "v" + digest(assignment, content)[:6]
 
 
 def rows_for(scheme: Scheme, history: History) -> Iterator[Row]:

@@ -24,9 +24,12 @@ CREATE TABLE assignments (name TEXT PRIMARY KEY, body TEXT, is_set INTEGER DEFAU
 CREATE TABLE places (assignment TEXT, student INTEGER, moodle_id TEXT, team INTEGER,
     PRIMARY KEY (assignment, student));
 CREATE INDEX places_by_team ON places (assignment, team);
+CREATE INDEX places_by_number ON places (assignment, moodle_id);
 CREATE TABLE hand_ins (id INTEGER PRIMARY KEY AUTOINCREMENT, assignment TEXT, sender INTEGER,
     content TEXT, batch INTEGER, data_id TEXT DEFAULT '', body TEXT, outcome TEXT,
     UNIQUE (assignment, sender, content));
+CREATE INDEX hand_ins_by_sender ON hand_ins (sender, assignment);
+CREATE INDEX hand_ins_by_batch ON hand_ins (assignment, batch);
 CREATE INDEX hand_ins_by_data ON hand_ins (assignment, data_id, sender);
 CREATE TABLE contents (hand_in INTEGER, part TEXT, bytes BLOB, PRIMARY KEY (hand_in, part));
 CREATE TABLE entries (revision INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, assignment TEXT,
@@ -41,6 +44,8 @@ CREATE TABLE scores (assignment TEXT, student INTEGER, score REAL,
 CREATE TABLE changes (id INTEGER PRIMARY KEY, time TEXT, assignment TEXT, student INTEGER,
     old REAL, new REAL, reason TEXT, seen INTEGER);
 CREATE INDEX changes_unseen ON changes (seen);
+CREATE INDEX changes_by_student ON changes (student);
+CREATE TABLE sheet_lines (line TEXT, source TEXT, body TEXT, PRIMARY KEY (line, source));
 CREATE TABLE dismissed (notice TEXT PRIMARY KEY)
 """
 

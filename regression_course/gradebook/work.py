@@ -1,11 +1,15 @@
 """What the grader puts in the gradebook: who there is, what was asked, and what was handed in."""
 
 import hashlib
+import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
 from msgspec import Struct
+
+FROM_VERSION_1 = "version 1"  # starts the `content` of a hand-in whose notebook was not kept
 
 
 def digest(*things: object) -> str:
@@ -34,6 +38,9 @@ class Student(Struct, frozen=True):
     listed: bool = False  # on a roster
     is_group: bool = False
     aliases: tuple[str, ...] = ()  # other names under which their work has come
+    anonymous: bool = False  # Canvas or Moodle hides who it is
+    first_moodle_id: str = ""  # only to tell namesakes apart
+    group: str = ""  # as the latest roster says
     id: int = 0  # the gradebook's own number
     label: str = ""  # the name, with an ID added where two students share it
 
@@ -118,15 +125,31 @@ class ShownCell(Struct):
     figures: list[bytes]
 
 
+def answer_code(name: str, cells: Iterable[ShownCell]) -> str:
+    """The fingerprint of an answer to an exercise: that of the cells which define its name."""
+    defines = re.compile(rf"\bdef +{name}\b|\b{name}\b[\w, ]{{0,100}}=(?!=)")
+    return digest([cell.source.split() for cell in cells if defines.search(cell.source)])
+
+
+class Version(Struct, frozen=True):
+    """Digests of all that could change a verdict."""
+
+    solution: str = ""
+    data: str = ""
+    settings: str = ""
+    package: str = ""
+
+
 class Outcome(Struct, frozen=True):
     """What came of running a hand-in."""
 
     verdicts: list[Verdict]
     flags: dict[str, str] = {}  # each status, with its explanation
-    version: str = ""  # changes with anything that could change a verdict
+    version: Version = Version()
     confined: bool = True
     data_id: str = ""  # the student ID whose personal data it was marked on
     answers: dict[str, str] = {}  # each Answer's fingerprint, which the gradebook fills in
+    time: datetime | None = None  # when it was graded
 
     def fingerprints(self) -> dict[str, str]:
         """Of the answer to each exercise and question."""
@@ -144,8 +167,18 @@ class HandIn(Struct, frozen=True):
     flags: dict[str, str] = {}
     late: bool = False  # as Canvas or Moodle says
     time: datetime | None = None  # when it was handed in, if that is known, on the class's clock
-    canvas_name: str = ""  # the download's file name, by which Canvas takes feedback back
-    moodle_id: str = ""  # the participant number in the download
+    canvas_prefix: str = ""  # how its name starts in the download; feedback is matched by that
+    moodle_prefix: str = ""
     id: int = 0
     batch: int = 0  # versions that arrived together have the same number; later ones a higher
     outcome: Outcome | None = None
+
+    @property
+    def is_from_version_1(self) -> bool:
+        return self.content.startswith(FROM_VERSION_1)
+
+
+class RunSettings(Struct, frozen=True):
+    seed: int
+    timeout: float
+    memory: int

@@ -26,7 +26,7 @@ class Assignment:
 
 
 def lesson_signs(solutions: Path) -> dict[str, set[str]]:
-    """What `recognise` knows each lesson by."""
+    """What `recognise_all` knows each lesson by."""
     signs = {}
     for path in lessons.solution_paths(solutions):
         try:

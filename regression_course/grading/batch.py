@@ -1,120 +1,139 @@
-"""Run every submission that has no record yet, and store each record as soon as it is made."""
+"""Run each hand-in that has no outcome, or an outdated one, and store each result at once."""
 
-import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from datetime import UTC, datetime
 
-import msgspec
-
-import helpers
-import regression_course
 from helpers.exercises.keys import Key
-from helpers.exercises.personal import SAMPLE_ID
+from helpers.exercises.variants import canonical_id
 from regression_course import lessons
-from regression_course.errors import CourseError
-from regression_course.files import write_whole
-from regression_course.grading.assignments import Assignment, prepare
-from regression_course.grading.collecting import Submission
-from regression_course.grading.tasks import Record, Settings, Task, digest
+from regression_course.gradebook import intake
+from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.work import (
+    HandIn,
+    Outcome,
+    Student,
+    VariantText,
+    Verdict,
+    Version,
+    answer_code,
+    digest,
+)
+from regression_course.grading.package_version import package_version
+from regression_course.grading.solutions import Solution
+from regression_course.grading.tasks import Record, Settings, Task
 from regression_course.grading.workers import Workers, grade_all
-from regression_course.running.submitted import runnable
-from regression_course.variants.choosing import Personal
-from regression_course.written import WrittenQuestion, written_questions
-
-FORMAT_VERSION = 1
-RECORDS_FOLDER = "records"
+from regression_course.running.submitted import read_submitted, runnable
+from regression_course.written_answers import find_answers
 
 
 @dataclass(frozen=True)
-class Lesson:
-    assignment: Assignment
-    keys: list[Key]
-    questions: list[WrittenQuestion]
-    solutions: Path
-    personal: Personal
-    version: str  # changes with anything that could change a score
+class _Job:
+    hand_in: HandIn
+    solution: Solution
+    task: Task
+    notebook: bytes
+    version: Version
 
 
-@dataclass(frozen=True)
-class Graded:
-    record_file: Path
-    student_id: str | None  # whose data it was marked on
-    id_is_stated: bool  # by the notebook, and not only by the roster
-
-    def record(self) -> Record:
-        return msgspec.json.decode(self.record_file.read_bytes(), type=Record)
-
-
-class _StoredRun(msgspec.Struct):
-    format: int
-    seed: int
-
-
-def settle_seed(out: Path, seed: int | None) -> int:
-    """A folder keeps its seed, so that resumed and late work meets the same inputs."""
-    path = out / RECORDS_FOLDER / "run.json"
-    if path.exists():
-        try:
-            stored = msgspec.json.decode(path.read_bytes(), type=_StoredRun)
-        except msgspec.DecodeError as error:
-            raise CourseError(f"{path} is damaged. Delete it, and grade again.") from error
-        if stored.format > FORMAT_VERSION:
-            raise CourseError(f"{out} comes from a newer regression-course. Upgrade to use it.")
-        seed = stored.seed if seed is None else seed
-    seed = secrets.randbits(48) if seed is None else seed
-    write_whole(path, msgspec.json.encode(_StoredRun(FORMAT_VERSION, seed)))
-    return seed
-
-
-def load_lesson(path: Path, workers: Workers, settings: Settings) -> Lesson:
-    notebook = lessons.read_notebook(path)
-    assignment = prepare(path, notebook)
-    keys = workers.solve(assignment, settings)
-    personal = Personal(path)
-    version = digest(_package_version(), assignment, settings, repr(keys))
-    questions = written_questions(notebook)
-    return Lesson(assignment, keys, questions, path.parent, personal, version)
-
-
-@cache
-def _package_version() -> str:
-    """A mended package regrades the class, whatever its version number says."""
-    folders = map(Path, [*helpers.__path__, *regression_course.__path__])
-    return digest([file.read_bytes() for top in folders for file in sorted(top.rglob("*.py"))])
-
-
-def grade_submissions(
-    submissions: Sequence[Submission],
-    course: dict[str, Lesson],
+def grade_hand_ins(
+    book: Gradebook,
+    course: Mapping[str, tuple[Solution, list[Key]]],
     workers: Workers,
     settings: Settings,
-    out: Path,
     advance: Callable[[], object],
-) -> dict[Submission, Graded]:
-    graded = {}
+) -> int:
+    """Returns how many were run. `advance` is called for each hand-in, run or not."""
 
-    def unfinished() -> Iterator[tuple[Path, Task]]:
-        for submission in submissions:
-            lesson = course[str(submission.lesson)]
-            cells = submission.cells()
-            code = "\n".join(runnable(cells))
-            variant = lesson.personal.choose(code, submission.student.student_id)
-            identity = variant.student_id or (None if variant.status else SAMPLE_ID)
-            stated = not variant.status
-            task = Task(lesson.assignment, lesson.keys, settings, cells, variant)
-            work = task.cells, variant
-            name = digest(lesson.version, submission.file, submission.student.name, work)
-            result = Graded(out / RECORDS_FOLDER / f"{name}.json", identity, bool(stated))
-            graded[submission] = result
-            try:
-                result.record()
+    def outdated() -> Iterator[tuple[_Job, Task]]:
+        hand_ins = gradable(book, list(course))
+        lessons_in = defaultdict(list)
+        for hand_in in hand_ins:
+            lessons_in[hand_in.sender, hand_in.content].append(hand_in.assignment)
+        versions = {name: digest(one.assignment) for name, (one, _) in course.items()}
+        for hand_in in hand_ins:
+            names = lessons_in[hand_in.sender, hand_in.content]
+            job = _job(book, hand_in, course, names, versions[hand_in.assignment], settings)
+            if job and (not hand_in.outcome or hand_in.outcome.version != job.version):
+                yield job, job.task
+            else:
                 advance()
-            except (OSError, msgspec.DecodeError):
-                yield result.record_file, task
 
-    for path, record in grade_all(workers, unfinished()):
-        write_whole(path, msgspec.json.encode(record))
+    count, class_ids = 0, set(map(_id_of, book.students().values()))
+    for job, record in grade_all(workers, outdated()):
+        _store(book, job, record, class_ids)
+        count += 1
         advance()
-    return graded
+    return count
+
+
+def gradable(book: Gradebook, assignments: Sequence[str]) -> list[HandIn]:
+    hand_ins = (one for name in assignments for one in book.hand_ins("assignment = ?", name))
+    return [hand_in for hand_in in hand_ins if not hand_in.problem]
+
+
+def _job(
+    book: Gradebook,
+    hand_in: HandIn,
+    course: Mapping[str, tuple[Solution, list[Key]]],
+    lessons_in_it: Sequence[str],
+    solution_version: str,
+    settings: Settings,
+) -> _Job | None:
+    if not (notebook := book.notebook(hand_in.id)):
+        return None
+    solution, keys = course[hand_in.assignment]
+    submitted = read_submitted(notebook)
+    code = "\n".join(runnable(submitted.cells))
+    variant = solution.personal.choose(code, _roster_id(book, hand_in, code))
+    task = Task(
+        *(solution.assignment, keys, settings, submitted.cells, variant),
+        versions=submitted.origin.exercises,
+        companions=[course[n][0].assignment for n in lessons_in_it if n != hand_in.assignment],
+    )
+    version = Version(
+        solution=digest(solution_version, [(q.name, q.text) for q in solution.questions]),
+        data=digest(variant),
+        settings=digest(settings.seed, settings.limits),
+        package=package_version(),
+    )
+    return _Job(hand_in, solution, task, notebook, version)
+
+
+def _roster_id(book: Gradebook, hand_in: HandIn, code: str) -> str:
+    """A group may work on the data of any one member."""
+    students = book.students()
+    ids = [_id_of(students[member]) for member in book.members(hand_in.assignment, hand_in.sender)]
+    stated = canonical_id(lessons.student_id(code) or "")
+    return stated if stated in ids else ids[0]
+
+
+def _id_of(student: Student) -> str:
+    return canonical_id(student.student_id or (student.email if "@" in student.email else ""))
+
+
+def _store(book: Gradebook, job: _Job, record: Record, class_ids: Collection[str]) -> None:
+    flags = {}
+    if failed := [cell for cell in record.cells if cell.error]:
+        more = f" ({len(failed) - 1} more cells failed.)" if failed[1:] else ""
+        flags["cell errors"] = f"Cell {failed[0].number}: {failed[0].error}{more}"
+    flags |= record.flags
+    variant = job.task.variant
+    if variant.status:
+        flags[variant.status] = variant.note
+    if borrowed := job.solution.personal.borrowed(variant, record.verdicts, class_ids):
+        flags["other variant"] = " ".join(borrowed)
+    verdicts = [
+        Verdict(v.name, v.status, v.points, v.message, v.mistake, answer_code(v.name, record.cells))
+        for v in record.verdicts
+    ]
+    outcome = Outcome(
+        *(verdicts, flags, job.version, record.confined),
+        data_id=variant.student_id or "",
+        time=datetime.now(UTC),
+    )
+    given, cells = job.solution.assignment.given, job.task.cells
+    answers = find_answers(job.solution.questions, given, cells, job.notebook, record.cells)
+    text = VariantText(dict(variant.tasks), dict(variant.answers))
+    intake.save_outcome(book, job.hand_in.id, outcome, answers, record.cells, variant=text)

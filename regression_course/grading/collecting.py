@@ -6,41 +6,27 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-import msgspec
+from regression_course.gradebook.work import digest
+from regression_course.grading.naming import Sender, canvas_senders, moodle_sender
+from regression_course.grading.unpacking import Found, Parts, find
+from regression_course.lessons import student_id
+from regression_course.running.submitted import recognise_all, runnable
 
-from regression_course.grading.unpacking import Parts, find
-from regression_course.running.submitted import Cell, recognise
-
-NO_NOTEBOOK = "No notebook was handed in."
-
-_CANVAS = re.compile(
-    r"(?:(?P<name>[^\W_]\w*?)_(?P<late>LATE_)?(?P<id>\d+)"
-    r"|(?P<anonymous>(?:LATE_)?anon_[^\W_]+))_(?:\d+_.+|(?:text|link)\.html)"
-)
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
-
-
-@dataclass(frozen=True)
-class Student:
-    name: str
-    canvas_id: str = ""
-    moodle_id: str = ""  # the "participant" number, which Moodle gives per assignment
-    student_id: str = ""
-    email: str = ""
+# What students hand in by mistake. Other files are taken to be data.
+_WORK = re.compile(r"(?i)(?!readme).*\.(py|html?|pdf|docx?|odt|rtf|tex|r|rmd|qmd|md|txt|rar|7z|gz)")
+_DOWNLOAD = re.compile(r"(?i)(late|.*submissions)(\b|_).*")
 
 
 @dataclass(frozen=True)
 class Submission:
-    student: Student
+    sender: Sender
     file: str
-    late: bool = False
-    sender: Student | None = None  # as the download named them, before the roster did
-    lesson: str | None = None
-    problem: str = ""
-    spool: Path | None = None  # the cells wait on disk, so a class of any size fits in memory
-
-    def cells(self) -> list[Cell]:
-        return msgspec.json.decode(self.spool.read_bytes(), type=list[Cell]) if self.spool else []
+    content: str  # a digest
+    download: Parts = ()  # the folder or zip that it came in, with the rest of the class
+    lessons: tuple[str, ...] = ()
+    problem: str = ""  # why it is no notebook that can be read
+    stated_id: str = ""
+    spool: Path | None = None  # the notebook waits on disk, so a class of any size fits in memory
 
 
 def collect(
@@ -48,73 +34,154 @@ def collect(
     signs: Mapping[str, Collection[str]],
     spool: Path,
     skip: Collection[Path] = (),
+    canvas_ids: Collection[str] = (),
 ) -> list[Submission]:
     """Every notebook under `paths`, and an entry for each student whose files include none."""
     entries: list[tuple[Parts, Submission]] = []
     for path in {path.resolve(): path for path in paths}.values():
         start = len(entries)
         for found in find(path, skip):
-            entry = Submission(Student(""), "/".join(found.parts), problem=found.problem)
-            if found.cells is not None:
-                waiting = spool / f"{len(entries)}.json"
-                waiting.write_bytes(msgspec.json.encode(found.cells))
-                entry = replace(entry, lesson=recognise(found.cells, signs), spool=waiting)
-            parts = found.parts
-            if len(parts) == 1:  # a file given by itself
-                parts = (path.resolve().parent.name, *parts)
-                entry = replace(entry, file="/".join(parts))
-            entries.append((parts, entry))
+            if len(found.parts) == 1:  # a file given by itself
+                found = replace(found, parts=(path.resolve().parent.name, *found.parts))
+            entries.append((found.parts, _entry(found, signs, spool / f"{len(entries)}.ipynb")))
         if path.is_file():
             entries[start:] = _without_wrapper(entries[start:])
 
-    places = defaultdict(set)
-    for parts, _ in entries:
-        if len(parts) == 2:
-            places[parts[1]].add(parts[0])
-    submissions, other_files = [], {}
+    layout = _Layout([parts for parts, _ in entries], signs, canvas_ids)
+    submissions, others, flat, owned = [], [], set(), set()
     for parts, entry in entries:
-        # A file that has the lesson's name, or everybody's, says less than the folder it is in.
-        anonymous = _stem(parts[1]) in signs or len(places[parts[1]]) > 1
-        student, late = _identify(parts, anonymous)
-        entry = replace(entry, student=student, late=late)
+        sender, depth = layout.identify(parts)
+        entry = replace(entry, sender=sender, download=parts[:depth])
         if entry.spool or entry.problem:
             submissions.append(entry)
-        elif student.canvas_id or student.moodle_id or len(parts) > 2:
-            other_files[student] = replace(entry, problem=NO_NOTEBOOK)
-    # Beside a notebook that is named after its student, a folder is its data and not a student.
-    flat = any(len(parts) == 2 and entry.spool for parts, entry in entries)
-    handed_in = {submission.student for submission in submissions}
-    return submissions + [
-        entry
-        for student, entry in other_files.items()
-        if student not in handed_in and (student.canvas_id or student.moodle_id or not flat)
-    ]
+            if depth == 0:
+                owned.add(parts[0])
+            elif depth + 1 == len(parts):
+                flat.add(entry.download)
+        elif parts[-1] or len(parts) > depth + 1 > 1:
+            others.append((parts, entry))
+    others = [(parts[len(one.download) :], one) for parts, one in others if parts[0] not in owned]
+    return submissions + _without_notebooks(others, submissions, flat)
+
+
+def _entry(found: Found, signs: Mapping[str, Collection[str]], spool: Path) -> Submission:
+    file = "/".join(found.parts)
+    if found.notebook is None:
+        return Submission(Sender(""), file, digest(found.parts[-1]), problem=found.problem)
+    cells = found.notebook.cells
+    spool.write_bytes(found.notebook.content)
+    written = [(cell.cell_type, cell.source.strip()) for cell in cells if cell.source.strip()]
+    return Submission(
+        *(Sender(""), file, digest(written, found.notebook.pictures)),
+        lessons=tuple(recognise_all(cells, signs)),
+        stated_id=student_id("\n".join(runnable(cells))) or "",
+        spool=spool,
+    )
 
 
 def _without_wrapper(entries: list[tuple[Parts, Submission]]) -> list[tuple[Parts, Submission]]:
     """Zipping a folder puts that one folder at the top of the archive."""
     tops = {parts[1] if len(parts) > 2 else None for parts, _ in entries}
-    if len(tops) != 1 or None in tops or _MOODLE.match(str(*tops)):
+    if len(tops) != 1 or None in tops or moodle_sender(str(*tops)):
         return entries
     return [((parts[0], *parts[2:]), entry) for parts, entry in entries]
 
 
-def _identify(parts: Parts, anonymous: bool) -> tuple[Student, bool]:
-    """The outermost name counts, since a student chooses the names inside it."""
-    for depth, part in enumerate(parts):
-        in_download = depth == 1 or (depth == 2 and parts[1].lower().endswith(".zip"))
-        if (in_download or depth < len(parts) - 1) and (moodle := _MOODLE.match(part)):
-            return Student(moodle["name"], moodle_id=moodle["id"]), False
-        if in_download and "." in part and (canvas := _CANVAS.fullmatch(part)):
-            if label := canvas["anonymous"]:
-                return Student(label.removeprefix("LATE_")), label.startswith("LATE_")
-            return Student(canvas["name"], canvas_id=canvas["id"]), bool(canvas["late"])
-    if len(parts) > 2:
-        return Student(re.sub(r"(?i)\.zip$", "", parts[1])), False
-    if anonymous:
-        return Student(re.sub(r"(?i)\.zip$", "", parts[0])), False
-    return Student(_stem(parts[1])), False
+def _without_notebooks(
+    others: Sequence[tuple[Parts, Submission]],
+    submissions: Sequence[Submission],
+    flat: Collection[Parts],
+) -> list[Submission]:
+    """One entry for each student who sent only other files. The parts start at the student's.
+
+    In a `flat` download, whose notebooks are named after their students, a folder is only data.
+    """
+
+    def who(entry: Submission) -> tuple[object, ...]:
+        return entry.download, entry.sender.name, entry.sender.canvas_id, entry.sender.moodle_id
+
+    done = set(map(who, submissions))
+    entries = []
+    for parts, entry in sorted(others, key=lambda other: not _WORK.fullmatch(other[0][-1])):
+        sender = entry.sender
+        is_named = sender.canvas_id or sender.moodle_prefix or sender.anonymous
+        is_folder = len(parts) > 1 and entry.download not in flat
+        if (is_named or is_folder or _WORK.fullmatch(parts[-1])) and who(entry) not in done:
+            done.add(who(entry))
+            problem = f"{parts[-1]} is not a notebook." if parts[-1] else "The folder is empty."
+            entries.append(replace(entry, problem=problem))
+    return entries
 
 
-def _stem(name: str) -> str:
-    return re.sub(r"(?i)\.ipynb$", "", PurePosixPath(name).stem)
+class _Layout:
+    """Tells the folders that hold a class's work from those that hold one student's."""
+
+    def __init__(
+        self, paths: Sequence[Parts], lessons: Collection[str], canvas_ids: Collection[str]
+    ) -> None:
+        self._lessons = lessons
+        self._short_names = {short_name(lesson) for lesson in lessons}
+        contents, self._holders = defaultdict(set), defaultdict(set)
+        for parts in paths:
+            for depth in range(1, len(parts)):
+                contents[parts[:depth]].add(parts[depth])
+            if len(parts) == 2 and not self._is_named_for_class(parts[0]):
+                self._holders[parts[1]].add(parts[0])
+        self._canvas = {
+            folder: canvas_senders(names, canvas_ids) for folder, names in contents.items()
+        }
+        self._downloads = {
+            folder
+            for folder, senders in self._canvas.items()
+            if len({sender.canvas_id or sender.name for sender in senders.values()}) > 1
+            or sum(bool(moodle_sender(name)) for name in contents[folder]) > 1
+            or self._is_named_for_class(folder[-1])
+        }
+
+    def _is_named_for_class(self, folder: str) -> bool:
+        name = _without_zip(folder)
+        is_lesson = name in self._lessons or short_name(name) in self._short_names - {""}
+        # hw03_late is for the class, and hw03_someone is not.
+        rest = name[len(short_name(name)) + 1 :]
+        return bool(_DOWNLOAD.fullmatch(name)) or (
+            is_lesson and (name in self._lessons or not rest or bool(_DOWNLOAD.fullmatch(rest)))
+        )
+
+    def identify(self, parts: Parts) -> tuple[Sender, int]:
+        """The sender, and the index of the part that names them.
+
+        The outermost name counts, since a student chooses the names inside it.
+        """
+        depth = 1
+        while not (sender := self._named_by_service(parts, depth)):
+            if depth + 1 == len(parts) or parts[: depth + 1] not in self._downloads:
+                break
+            depth += 1
+        if sender:
+            return sender, depth
+        for inner in range(depth + 1, len(parts)):
+            is_in_zip = inner == depth + 1 and parts[depth].lower().endswith(".zip")
+            if is_in_zip and (sender := self._named_by_service(parts, inner)):
+                return sender, inner
+            if inner + 1 < len(parts) and (sender := moodle_sender(parts[inner])):
+                return sender, inner
+        if depth + 1 < len(parts):
+            return Sender(_without_zip(parts[depth])), depth
+        # A file that has the lesson's name, or everybody's, says less than the folder it is in.
+        stem = re.sub(r"(?i)\.ipynb$", "", PurePosixPath(parts[depth]).stem)
+        if depth == 1 and (stem in self._lessons or len(self._holders[parts[1]]) > 1):
+            return Sender(_without_zip(parts[0])), 0
+        return Sender(stem), depth
+
+    def _named_by_service(self, parts: Parts, depth: int) -> Sender | None:
+        return moodle_sender(parts[depth]) or self._canvas[parts[:depth]].get(parts[depth])
+
+
+def short_name(lesson: str) -> str:
+    """The hw03 of hw03_weights, or nothing for a name that has no such start."""
+    found = re.match(r"(?i)[a-z]+[ _-]?\d+(?![^\W_])|exam(?![^\W_])", lesson)
+    return found[0].lower() if found else ""
+
+
+def _without_zip(name: str) -> str:
+    return re.sub(r"(?i)\.zip$", "", name)

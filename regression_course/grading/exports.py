@@ -1,150 +1,96 @@
-"""The results as files for people's own tools, and for Canvas, Moodle and Gradescope."""
+"""The gradebook as files for the lecturer's own tools."""
 
-import json
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from typing import Any
 
-from regression_course.files import write_whole
-from regression_course.grading.batch import FORMAT_VERSION, Lesson
-from regression_course.grading.gradebook import GradeRow
-from regression_course.grading.spreadsheets import write_rows
-from regression_course.grading.tasks import Settings
+import msgspec
+
+from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.scoring import Row
+from regression_course.gradebook.term import term_totals
+from regression_course.grading.spreadsheets import as_csv
+
+RESULTS_FORMAT = 1
 
 
-def write_grades(path: Path, rows: Sequence[GradeRow], course: Mapping[str, Lesson]) -> None:
+def grades_csv(rows: Sequence[Row], pages: Mapping[str, str]) -> bytes:
+    """`pages` has the path of each row's feedback, by the row's key."""
     before = ["row", "student", "notebook", "score", "max_score", "status"]
     after = ["override", "deducted", "file", "feedback", "notes"]
-    exercises = dict.fromkeys(k.name for lesson in course.values() for k in lesson.keys if k.points)
-    questions = dict.fromkeys(q.name for lesson in course.values() for q in lesson.questions)
+    asked = {row.assignment: row.scheme.assignment for row in rows}.values()
+    exercises = dict.fromkeys(e.name for one in asked for e in one.exercises if e.points)
+    questions = dict.fromkeys(q.name for one in asked for q in one.questions)
     headings = [f"exercise_{name}" if name in before + after else name for name in exercises]
     lines = [
         [
-            *(row.key, row.student, row.notebook, row.score, row.max_score, row.status),
-            *map(row.points.get, exercises),
-            *map(row.written.get, questions),
-            row.override,
-            round(row.earned - row.score, 2) if row.penalty or row.penalty_percent else None,
-            *(row.submission.file, row.feedback, " ".join(row.flags.values())),
+            *(row.key, row.student.label, row.assignment, row.score, row.max_score, row.status),
+            *(row.exercises[n].points if n in row.exercises else None for n in exercises),
+            *(row.questions[n].points if n in row.questions else None for n in questions),
+            *(row.decision.override, row.deducted or None),
+            *(row.hand_in and row.hand_in.file, pages.get(row.key), " ".join(row.flags.values())),
         ]
         for row in rows
     ]
-    write_rows(path, [[*before, *headings, *(f"written_{q}" for q in questions), *after], *lines])
+    return as_csv([[*before, *headings, *(f"written_{q}" for q in questions), *after], *lines])
 
 
-def write_results(path: Path, rows: Sequence[GradeRow], settings: Settings) -> None:
+def results_json(book: Gradebook, rows: Sequence[Row], pages: Mapping[str, str]) -> bytes:
     submissions = [
         {
-            "student": row.student,
-            "notebook": row.notebook,
-            "file": row.submission.file,
+            "student": row.student.label,
+            "notebook": row.assignment,
+            "file": row.hand_in.file if row.hand_in else "",
             "score": row.score,
             "max_score": row.max_score,
             "final": row.is_final,
             "status": row.flags,
-            "exercises": _exercises(row),
-            "written": row.written,
-            "feedback": row.feedback,
+            "exercises": exercise_results(row),
+            "written": {n: q.points for n, q in row.questions.items() if q.points is not None},
+            "feedback": pages.get(row.key, ""),
         }
         for row in rows
     ]
-    _write_json(
-        path,
-        format=FORMAT_VERSION,
-        seed=settings.seed,
-        timeout=settings.limits.timeout,
-        memory=settings.limits.memory,
-        confined=all(row.confined for row in rows),
-        submissions=submissions,
+    run = msgspec.to_builtins(book.run_settings()) or {}
+    confined = all(row.is_confined for row in rows)
+    return as_json(
+        {"format": RESULTS_FORMAT, **run, "confined": confined, "submissions": submissions}
     )
 
 
-def _exercises(row: GradeRow) -> list[dict]:
-    maximum = {key.name: key.points for key in row.lesson.keys} if row.lesson else {}
+def exercise_results(row: Row) -> list[dict[str, Any]]:
     return [
         {
-            "name": verdict.name,
-            "points": row.points[verdict.name],
-            "max_points": maximum[verdict.name],
-            "status": verdict.status,
-            "mistake": verdict.mistake,
-            "message": verdict.message,
+            "name": name,
+            "points": item.points,
+            "max_points": item.maximum,
+            "status": item.verdict.status,
+            "mistake": item.verdict.mistake,
+            "message": item.verdict.message,
         }
-        for verdict in row.verdicts
+        for name, item in row.exercises.items()
+        if item.verdict
     ]
 
 
-def write_canvas(path: Path, rows: Sequence[GradeRow]) -> None:
-    """A column for each lesson. Canvas finds a student by ID, then by SIS ID, then by name."""
-    maximum = {row.notebook: row.max_score for row in rows if row.lesson}
-    lines: list[list[object]] = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *maximum],
-        ["Points Possible", None, None, None, None, *maximum.values()],
+def term_csv(book: Gradebook) -> bytes:
+    schemes, totals = term_totals(book)
+    lines: list[list[object]] = [["student", "student_id", *schemes, "dropped", "percent"]]
+    for total in totals:
+        scores = ["excused" if n in total.excused else total.scores.get(n) for n in schemes]
+        dropped = " ".join(sorted(total.dropped))
+        lines.append(
+            [total.student.label, total.student.student_id, *scores, dropped, total.percent]
+        )
+    return as_csv(lines)
+
+
+def changes_csv(book: Gradebook) -> bytes:
+    lines = [
+        [one.time.isoformat(), one.student.label, one.assignment, one.old, one.new, one.reason]
+        for one in book.changes()
     ]
-    for theirs in _by_student(rows):
-        student, sender = theirs[0].submission.student, theirs[0].submission.sender
-        number = student.canvas_id or (sender and sender.canvas_id)
-        if scores := {row.notebook: row.score for row in theirs if row.is_final and row.lesson}:
-            ids = [student.name, number, student.student_id, None, None]
-            lines.append([*ids, *map(scores.get, maximum)])
-    write_rows(path, lines, for_excel=False)
+    return as_csv([["time", "student", "notebook", "old_score", "new_score", "reason"], *lines])
 
 
-def write_moodle(path: Path, rows: Sequence[GradeRow], out_of: float | None) -> None:
-    """A grading worksheet, which has one grade for all the notebooks of an assignment."""
-    rows = [row for row in rows if row.is_set]
-    possible = sum({row.notebook: row.max_score for row in rows}.values())
-    scale = out_of / possible if out_of and possible else 1
-    lines: list[list[object]] = [
-        [
-            *("Identifier", "Full name", "ID number", "Email address"),
-            *("Grade", "Maximum Grade", "Last modified (grade)"),
-        ]
-    ]
-    for theirs in _by_student(rows):
-        student, sender = theirs[0].submission.student, theirs[0].submission.sender
-        number = student.moodle_id or (sender and sender.moodle_id)
-        scores = {row.notebook: row.score for row in theirs if row.is_final}
-        if scores and all(row.notebook in scores for row in theirs if row.graded):
-            ids = [number and f"Participant {number}", student.name, student.student_id]
-            lines.append([*ids, student.email, scale * sum(scores.values()), scale * possible, "-"])
-    write_rows(path, lines, for_excel=False)
-
-
-def _by_student(rows: Sequence[GradeRow]) -> list[list[GradeRow]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.student].append(row)
-    return [sorted(group, key=lambda row: not row.graded) for group in groups.values()]
-
-
-def write_gradescope(path: Path, rows: Sequence[GradeRow]) -> None:
-    """One student's result. They can hand in again at once, so a repeat is theirs to settle."""
-    remarks, tests = [], []
-    for row in rows:
-        if "repeated" in row.flags:
-            remarks.append(f"{row.submission.file}: hand in only one copy of {row.notebook}.")
-            continue
-        remarks += [f"{row.submission.file}: {note}" for note in row.flags.values()]
-        tests += [
-            {
-                "name": f"{row.notebook}: {exercise['name']}",
-                "score": round(exercise["points"], 2),
-                "max_score": exercise["max_points"],
-                "status": "passed" if exercise["status"] == "right" else "failed",
-                "output": exercise["message"],
-            }
-            for exercise in _exercises(row)
-        ]
-    _write_json(
-        path,
-        score=sum(row.score for row in rows if row.is_final),
-        output="\n".join(remarks) if rows else "No notebook was handed in.",
-        output_format="text",  # the default would read students' text as HTML
-        test_output_format="text",
-        tests=tests,
-    )
-
-
-def _write_json(path: Path, **content: object) -> None:
-    write_whole(path, json.dumps(content, ensure_ascii=False, indent=1).encode())
+def as_json(content: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(content), indent=1)

@@ -6,11 +6,16 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 import helpers
 from regression_course.errors import CourseError
-from regression_course.files import write_whole
+
+_UNAMBIGUOUS_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d|(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+)
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@])')
 
 
 def column_key(heading: str) -> str:
@@ -29,6 +34,24 @@ def read_rows(path: Path) -> list[dict[str, str]]:
     ]
 
 
+def read_cells(path: Path) -> list[list[str]]:
+    """The cells of a sheet whose lines may be longer than its first, or have headings again."""
+    from helpers.data.splitting import decode, find_separator, split
+    from helpers.data.workbooks import is_workbook, sheet_rows
+
+    content = path.read_bytes()
+    try:
+        if is_workbook(content):
+            rows = sheet_rows(content, None)
+        else:
+            lines = decode(content, None).split("\n")
+            headings = [line for line in lines if "student" in line.casefold()]
+            rows = list(split(lines, find_separator(headings[:1] or lines[:1])))
+    except ValueError as error:
+        raise CourseError(f"Cannot read {path}: {error}") from error
+    return [list(map(_tidy, row.cells)) for row in rows]
+
+
 def _tidy(text: str) -> str:
     """Some programs save the ID 101 as 101.0."""
     return re.sub(r"^(\d+)[.,]0$", r"\1", unicodedata.normalize("NFC", text.strip()))
@@ -44,15 +67,27 @@ def as_number(text: str, place: str) -> float:
     raise CourseError(f"{place}: {text!r} is not a number of zero or more.")
 
 
+def as_time(text: str, place: str) -> datetime:
+    """01/02/2030 could be in January or February, so it is refused."""
+    import pandas as pd
+
+    try:
+        if _UNAMBIGUOUS_DATE.search(text):
+            return pd.Timestamp(text).tz_localize(None).to_pydatetime()
+    except ValueError:
+        pass
+    raise CourseError(f"{place}: write the time {text!r} in the form 2030-01-31 17:00.")
+
+
 def points_text(points: float) -> str:
     return f"{round(points, 2):g}"
 
 
-def write_rows(path: Path, rows: Iterable[Sequence[object]], *, for_excel: bool = True) -> None:
+def as_csv(rows: Iterable[Sequence[object]], *, for_excel: bool = True) -> bytes:
     """Excel needs a byte-order mark to show accents."""
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
-    write_whole(path, text.getvalue().encode("utf-8-sig" if for_excel else "utf-8"))
+    return text.getvalue().encode("utf-8-sig" if for_excel else "utf-8")
 
 
 def _cell(value: object) -> str:
@@ -60,6 +95,7 @@ def _cell(value: object) -> str:
         return ""
     if isinstance(value, int | float):
         return points_text(value)
-    text = "".join(c if c.isprintable() else " " for c in str(value))
+    if not (text := str(value)).isprintable():  # Persian needs its zero-width joiners
+        text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
     # A spreadsheet that splits at semicolons starts a new cell after each of them, too.
-    return text if text == "-" else re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", text)
+    return text if text == "-" else _FORMULA.sub(r"\1'", text)

@@ -1,6 +1,5 @@
 """Grade one submission. The same function runs in a thread here and on a cluster's workers."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +8,7 @@ import msgspec
 from helpers.exercises.keys import Key
 from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
+from regression_course.gradebook.work import ShownCell, digest
 from regression_course.grading.assignments import Assignment
 from regression_course.grading.versions import changed_by_version, changed_by_wording
 from regression_course.lessons import with_student_id
@@ -43,25 +43,11 @@ class Task:
     companions: Sequence[Assignment] = ()  # the other lessons in the same notebook
 
 
-class ShownCell(msgspec.Struct):
-    """A cell that the student wrote, or one that failed."""
-
-    number: int
-    source: str
-    error: str
-    printed: str
-    figures: list[bytes]
-
-
 class Record(msgspec.Struct):
     verdicts: list[Verdict]
     cells: list[ShownCell]
     confined: bool
     flags: dict[str, str] = {}  # each status that the lecturer should see, with its explanation
-
-
-def digest(*things: object) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(things, order="deterministic")).hexdigest()[:24]
 
 
 def can_confine(trust: bool) -> bool:

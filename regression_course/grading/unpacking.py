@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import IO
 
 from regression_course.errors import CourseError
+from regression_course.grading.stripping import Stripped, without_outputs
 from regression_course.running.messages import MEGABYTE, encodable
-from regression_course.running.submitted import MAX_NOTEBOOK, Cell, read_cells
+from regression_course.running.submitted import MAX_NOTEBOOK
 
 # The most files, and bytes when unpacked, in a class's archive and in a student's inside it.
 ARCHIVE_LIMITS = [(100_000, 50 * 1024 * MEGABYTE), (5_000, 1024 * MEGABYTE)]
@@ -34,10 +35,10 @@ Parts = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Found:
-    """A notebook's cells, or why it cannot be read. Any other file or folder has neither."""
+    """A notebook, or why it cannot be read. Any other file or folder has neither."""
 
     parts: Parts  # its path, with an archive counted as a folder
-    cells: list[Cell] | None = None
+    notebook: Stripped | None = None
     problem: str = ""
 
 
@@ -83,7 +84,7 @@ def _in_file(
             elif is_archive:  # seeking inside a compressed file is slow
                 yield from _in_archive(io.BytesIO(file.read(size)), parts, depth)
             else:
-                yield Found(parts, read_cells(file.read(size)))
+                yield Found(parts, without_outputs(file.read(size)))
     except _READ_ERRORS as error:
         ours = isinstance(error, CourseError)
         yield Found(parts, problem=encodable(f"{error}" if ours else f"It is damaged: {error}."))

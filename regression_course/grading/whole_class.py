@@ -1,7 +1,7 @@
 """`course grade`, from the download to the reports."""
 
+import secrets
 import tempfile
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -9,18 +9,25 @@ from pathlib import Path
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.text import Text
 
+from regression_course import lessons
 from regression_course.errors import CourseError
-from regression_course.grading import exports, pages
+from regression_course.gradebook import intake
+from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.work import RunSettings
+from regression_course.grading import gradescope
 from regression_course.grading.assignments import lesson_signs
-from regression_course.grading.batch import Lesson, grade_submissions, load_lesson, settle_seed
-from regression_course.grading.collecting import NO_NOTEBOOK, Student, Submission, collect
-from regression_course.grading.enrolment import Roster, enrol, read_roster
-from regression_course.grading.gradebook import GradeRow, make_rows
-from regression_course.grading.marks import find_sheet, merge_marks
+from regression_course.grading.batch import gradable, grade_hand_ins
+from regression_course.grading.collecting import Submission, collect
+from regression_course.grading.marks import take_in_marks
+from regression_course.grading.naming import Sender
+from regression_course.grading.opening import has_gradebook, open_gradebook
+from regression_course.grading.receiving import receive
+from regression_course.grading.rosters import read_roster
+from regression_course.grading.solutions import read_solution
+from regression_course.grading.summary import finish_run
 from regression_course.grading.tasks import Settings, can_confine
-from regression_course.grading.workers import ClusterWorkers, LocalWorkers
+from regression_course.grading.workers import ClusterWorkers, LocalWorkers, Workers
 from regression_course.running.confinement import readable_paths
 from regression_course.running.messages import Limits
 
@@ -29,54 +36,87 @@ from regression_course.running.messages import Limits
 class Options:
     out: Path
     solutions: Path
-    limits: Limits = Limits()  # noqa: RUF009  (it is frozen)
+    timeout: float | None = None
+    memory: int | None = None
     seed: int | None = None
     jobs: int | None = None
     trust: bool = False
-    roster: Path | None = None
+    rosters: Sequence[Path] = ()
     marks: Path | None = None
     scheduler: str | None = None
     gradescope: Path | None = None
 
 
-def grade_class(paths: Sequence[Path], options: Options, console: Console) -> list[GradeRow]:
-    out, solutions = options.out, options.solutions
+def grade_class(paths: Sequence[Path], options: Options, console: Console) -> None:
+    """With no paths, it brings all that the gradebook holds up to date with the solutions."""
+    if options.gradescope:
+        gradescope.write_failure(options.gradescope)
+    elif not paths and not has_gradebook(options.out):
+        raise CourseError(f"{options.out} has no gradebook yet. Name the submissions to grade.")
     if not options.scheduler and can_confine(options.trust):
-        _refuse_exposed([*paths, out, solutions, Path(tempfile.gettempdir())])
-    signs = lesson_signs(solutions)
-    roster = read_roster(options.roster) if options.roster else Roster()
-    sheet = options.marks or find_sheet(out)
+        _refuse_exposed([*paths, options.out, options.solutions, Path(tempfile.gettempdir())])
 
     workers = ClusterWorkers(options.scheduler) if options.scheduler else LocalWorkers(options.jobs)
-    with closing(workers), tempfile.TemporaryDirectory(dir=workers.temporary_folder) as spool:
-        with console.status("Collecting"):
-            found = collect(paths, signs, Path(spool), {out.resolve(), solutions.resolve()})
-            submissions = _as_one_student(found) if options.gradescope else enrol(found, roster)
-            if not found and not options.gradescope:
-                raise CourseError(f"There are no notebooks in {', '.join(map(str, paths))}.")
-            settings = Settings(settle_seed(out, options.seed), options.limits, options.trust)
-            runnable = [submission for submission in submissions if submission.lesson]
-            names = sorted({str(submission.lesson) for submission in runnable})
-            course = {n: load_lesson(solutions / f"{n}.ipynb", workers, settings) for n in names}
-        with Progress(
-            *Progress.get_default_columns(), MofNCompleteColumn(), console=console
-        ) as bar:
-            task = bar.add_task("Grading", total=len(runnable))
-            graded = grade_submissions(
-                runnable, course, workers, settings, out, lambda: bar.advance(task)
-            )
-        rows = make_rows(submissions, graded, course, roster)
+    # Marks that were typed before this run are for the versions that were there before it.
+    with closing(workers), open_gradebook(options.out, options.marks, create=True) as book:
+        hand_ins, notes = _grade(book, paths, options, workers, console)
+        take_in_marks(book, options.marks)
+        if options.gradescope:
+            gradescope.write_results(options.gradescope, book, hand_ins)
+        finish_run(book, notes, console)
 
-    notes = merge_marks(sheet, rows, out)
-    if not all(row.confined for row in rows):
-        notes.append("The submissions ran unconfined.")
-    if strays := sorted({row.notebook for row in rows if row.lesson and not row.is_set}):
-        notes.append(f"Few handed in {', '.join(strays)}: left out of moodle.csv's totals.")
-    if roster.moodle_maximum:
-        notes.append(f"moodle.csv is scaled to the worksheet's {roster.moodle_maximum:g} points.")
-    _write_reports(rows, course, notes, settings, roster, options)
-    _summarise(rows, notes, settings, out, console)
-    return rows
+
+def _grade(
+    book: Gradebook, paths: Sequence[Path], options: Options, workers: Workers, console: Console
+) -> tuple[list[int], list[str]]:
+    available = {path.stem: path for path in lessons.solution_paths(options.solutions)}
+    rosters = [read_roster(path) for path in options.rosters]
+    known = [*book.students().values(), *(one.student for r in rosters for one in r.listings)]
+    with (
+        tempfile.TemporaryDirectory(dir=workers.temporary_folder) as spool,
+        console.status("Collecting"),
+    ):
+        skip = {path.resolve() for path in (options.out, options.solutions, *options.rosters)}
+        signs, canvas_ids = lesson_signs(options.solutions), {one.canvas_id for one in known}
+        found = collect(paths, signs, Path(spool), skip, canvas_ids)
+        if options.gradescope:
+            found = _as_one_student(found)
+        elif paths and not any(one.spool or book.assignments() for one in found):
+            why = f" {found[0].file}: {found[0].problem}" if found else ""
+            raise CourseError(f"There are no notebooks in {', '.join(map(str, paths))}.{why}")
+
+        names = {name for one in found for name in one.lessons} if paths else book.assignments()
+        solutions = {n: read_solution(available[n]) for n in sorted(names) if n in available}
+        settings = _settings(book, options)
+        # Every solution runs first, so that a broken one stops the run before it changes anything.
+        course = {n: (one, workers.solve(one.assignment, settings)) for n, one in solutions.items()}
+        with book.storage.transaction():
+            limits = settings.limits
+            book.storage.set_setting(
+                "run", RunSettings(settings.seed, limits.timeout, limits.memory)
+            )
+            for solution, keys in course.values():
+                intake.save_assignment(book, solution.for_gradebook(keys))
+            hand_ins, notes = receive(book, rosters, found, solutions)
+
+    waiting = gradable(book, list(course))
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
+        task = bar.add_task("Grading", total=len(waiting))
+        count = grade_hand_ins(book, course, workers, settings, lambda: bar.advance(task))
+    console.print(f"Graded {count}, with seed {settings.seed}.", highlight=False)
+    if old := sum(hand_in.is_from_version_1 for hand_in in waiting):
+        notes.append(
+            f"Hand-ins that keep their scores from version 1: {old}. To regrade, give them."
+        )
+    return hand_ins, notes
+
+
+def _settings(book: Gradebook, options: Options) -> Settings:
+    """A gradebook keeps its seed and limits, so that late work meets the same conditions."""
+    usual = Limits()
+    kept = book.run_settings() or RunSettings(secrets.randbits(48), usual.timeout, usual.memory)
+    limits = Limits(float(options.timeout or kept.timeout), options.memory or kept.memory)
+    return Settings(kept.seed if options.seed is None else options.seed, limits, options.trust)
 
 
 def _refuse_exposed(private: Sequence[Path]) -> None:
@@ -87,39 +127,5 @@ def _refuse_exposed(private: Sequence[Path]) -> None:
 
 
 def _as_one_student(found: Sequence[Submission]) -> list[Submission]:
-    notebooks = [submission for submission in found if submission.problem != NO_NOTEBOOK]
-    return [replace(one, student=Student("submission"), late=False) for one in notebooks]
-
-
-def _write_reports(
-    rows: list[GradeRow],
-    course: dict[str, Lesson],
-    notes: list[str],
-    settings: Settings,
-    roster: Roster,
-    options: Options,
-) -> None:
-    out = options.out
-    pages.write_feedback(out, rows)
-    pages.write_class_page(out / "class.html", rows, course, notes, settings.seed)
-    pages.write_written_page(out / "written.html", rows, course)
-    exports.write_grades(out / "grades.csv", rows, course)
-    exports.write_results(out / "results.json", rows, settings)
-    exports.write_canvas(out / "canvas.csv", rows)
-    exports.write_moodle(out / "moodle.csv", rows, roster.moodle_maximum)
-    if options.gradescope:
-        exports.write_gradescope(options.gradescope, rows)
-
-
-def _summarise(
-    rows: list[GradeRow], notes: list[str], settings: Settings, out: Path, console: Console
-) -> None:
-    """Counts only: a CI log may have more readers than the grades should."""
-    lines = [f"Graded {sum(bool(row.graded) for row in rows)}, with seed {settings.seed}."]
-    flags = Counter(flag for row in rows for flag in row.flags)
-    lines += [f"  {flag}: {count}" for flag, count in flags.most_common()]
-    if held := sum(not row.is_final and not row.superseded for row in rows):
-        lines.append(f"Left out of canvas.csv and moodle.csv until you decide: {held}.")
-    lines += [*notes, f"See {out / 'class.html'} and {out / 'grades.csv'}."]
-    for line in lines:
-        console.print(Text("".join(filter(str.isprintable, line))), soft_wrap=True)
+    notebooks = [one for one in found if one.spool or one.file.lower().endswith(".ipynb")]
+    return [replace(one, sender=Sender("submission"), download=()) for one in notebooks or found]

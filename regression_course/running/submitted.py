@@ -127,7 +127,3 @@ def recognise_all(cells: Sequence[Cell], signs: Mapping[str, Collection[str]]) -
             return lessons
         lessons.append(best[0])
         checked, defined, texts = (found - shared[best[0]] for found in (checked, defined, texts))
-
-
-def recognise(cells: Sequence[Cell], signs: Mapping[str, Collection[str]]) -> str | None:
-    return next(iter(recognise_all(cells, signs)), None)

@@ -10,8 +10,15 @@ import psutil
 import pytest
 
 from regression_course.errors import CourseError
+from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.storage import FILE_NAME
 
-TELLTALE = "def mean(x):\n    raise ValueError(x[0])"
+# The first cases are the practice ones, which are always the same.
+TELLTALE = """seen = []
+def mean(x):
+    seen.append(x[0])
+    if len(seen) == 8:
+        raise ValueError(x[0])"""
 SLOW = "import time\ntime.sleep(0.3)"
 PROJECT = [
     "import pandas as pd\nfrom helpers import check",
@@ -30,8 +37,11 @@ exercise.mistake("That is the count.", len(table))""",
 
 
 def records(course):
-    files = (course.out / "records").glob("[0-9a-f]*.json")
-    return {file.name: file.stat().st_mtime_ns for file in files}
+    """When each hand-in was graded."""
+    if not (course.out / FILE_NAME).exists():
+        return {}
+    with Gradebook(course.out) as book:
+        return {one.id: one.outcome.time for one in book.hand_ins() if one.outcome}
 
 
 def wait_for(condition):

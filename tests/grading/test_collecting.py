@@ -8,7 +8,7 @@ import pytest
 
 from regression_course.grading import unpacking
 from regression_course.grading.assignments import lesson_signs
-from regression_course.grading.collecting import Student, collect
+from regression_course.grading.collecting import collect
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -38,19 +38,29 @@ def gather(course, tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "student", "late"),
     [
-        ("testone_101_9001_tiny.ipynb", Student("testone", canvas_id="101"), False),
-        ("étudianteo_LATE_7_12_hw_2_3_x-1.ipynb", Student("étudianteo", canvas_id="7"), True),
-        ("LATE_anon_aB3xZ_12_tiny.ipynb", Student("anon_aB3xZ"), True),
-        ("O'Test, É_55_assignsubmission_file/a.ipynb", Student("O'Test, É", moodle_id="55"), False),
-        ("A B_55_assignsubmission_file_/x_1_2_y.ipynb", Student("A B", moodle_id="55"), False),
-        ("A B_55_assignsubmission_file_a.ipynb", Student("A B", moodle_id="55"), False),
-        ("class/one/deep/down/renamed.txt", Student("one"), False),
-        ("class/E\u0301/a.IPYNB", Student("É"), False),
+        ("testone_101_9001_tiny.ipynb", ("testone", "101"), False),
+        ("étudianteo_LATE_7_12_hw_2_3_x-1.ipynb", ("étudianteo", "7"), True),
+        ("LATE_anon_aB3xZ_12_tiny.ipynb", ("anon_aB3xZ", ""), True),
+        ("परीक्षाएक_8_12_a.ipynb", ("परीक्षाएक", "8"), False),
+        ("ทดสอบหนึ่ง_8_12_a.ipynb", ("ทดสอบหนึ่ง", "8"), False),
+        ("اِخْتِبَار_8_12_a.ipynb", ("اِخْتِبَار", "8"), False),
+        ("group_1_4711_9001_a.ipynb", ("group_1", "4711"), False),
+        ("lab_2_LATE_4711_9001_a.ipynb", ("lab_2", "4711"), True),
+        ("testone_4711_9001_02_least_squares.ipynb", ("testone", "4711"), False),
+        ("Participant_55_assignsubmission_file/a.ipynb", ("Participant 55", "55"), False),
+        ("Default group_assignsubmission_file/a.ipynb", ("Default group", ""), False),
+        ("O'Test, É_55_assignsubmission_file/a.ipynb", ("O'Test, É", "55"), False),
+        ("A B_55_assignsubmission_file_/x_1_2_y.ipynb", ("A B", "55"), False),
+        ("A B_55_assignsubmission_file_a.ipynb", ("A B", "55"), False),
+        ("class/one/deep/down/renamed.txt", ("one", ""), False),
+        ("class/E\u0301/a.IPYNB", ("É", ""), False),
     ],
 )
 def test_names_in_a_download(gather, work, name, student, late):
     [found] = gather({"all.zip": zipped({name: work, "__MACOSX/._a.ipynb": b"?"})}, "all.zip")
-    assert (found.student, found.late, found.lesson) == (student, late, "tiny")
+    sender = found.sender
+    assert (sender.name, sender.canvas_id or sender.moodle_id) == student
+    assert (sender.late, found.lessons) == (late, ("tiny",))
 
 
 @pytest.mark.parametrize(
@@ -64,35 +74,55 @@ def test_names_in_a_download(gather, work, name, student, late):
         (["a/tiny.ipynb", "b.ipynb"], ["a/tiny.ipynb", "b.ipynb"]),
         (["a/x.ipynb", "a/.ipynb_checkpoints/x.ipynb", "b/x.ipynb"], []),
         (["a/x.ipynb", "a/course-package/helpers/notebooks/tiny.ipynb", "b/x.ipynb"], []),
+        (["download/a_1_2_x.ipynb", "download/b_3_4_x.ipynb"], []),
+        (["submissions (1)/a_1_2_x.ipynb", "tiny/b.ipynb"], []),
+        (["tiny/a/x.ipynb", "tiny/b/x.ipynb"], []),
         (["a/b_1_2_x.ipynb", "b/a_1_assignsubmission_file_x.ipynb"], []),
     ],
 )
 def test_names_from_folders(gather, work, names, given):
     found = gather(dict.fromkeys(names, work), *given)
-    assert [one.student for one in found] == [Student("a"), Student("b")]
+    assert [one.sender.name for one in found] == ["a", "b"]
+
+
+@pytest.mark.parametrize("start", ["homework_1", "Homework_1", "blatt_1"])
+def test_students_own_names_are_not_taken_for_canvass(gather, work, start):
+    names = [f"{start}_20231234_A", f"{start}_20235678_B"]
+    found = gather({f"{name}.ipynb": work for name in names})
+    assert [(one.sender.name, one.sender.canvas_id) for one in found] == [(n, "") for n in names]
+
+
+def test_work_in_another_format_gets_an_entry(gather, work):
+    files = {"a.ipynb": work, "a.html": b"", "b.py": b"", "c.html": b"", "data/lab.csv": b""}
+    found = gather(files | {"README.md": b""})
+    assert {one.sender.name: one.problem for one in found} == {
+        "a": "",
+        "b": "b.py is not a notebook.",
+        "c": "c.html is not a notebook.",
+    }
 
 
 @pytest.mark.parametrize("given", [[], ["a.zip", "b.zip"]])
 def test_a_zip_from_each_student(gather, work, given):
     theirs = zipped({"homework/my work.ipynb": work, "homework/checks/tiny.json": "{}"})
     found = gather({"a.zip": theirs, "b.zip": theirs}, *given)
-    assert [one.student.name for one in found] == ["a", "b"]
+    assert [one.sender.name for one in found] == ["a", "b"]
 
 
 def test_a_zip_inside_a_download_and_a_student_with_no_notebook(gather, work):
     inner = zipped({"other_2_3_x.ipynb": work})
     files = {"a_1_5_hw.zip": inner, "b_2_6_hw.pdf": b"%PDF", "c_3_7_hw.zip": b"broken"}
     found = gather({"all.zip": zipped(files)}, "all.zip")
-    assert {one.student.name: one.problem[:13] for one in found} == {
+    assert {one.sender.name: one.problem[:13] for one in found} == {
         "a": "",
-        "b": "No notebook w",
+        "b": "b_2_6_hw.pdf ",
         "c": "It is damaged",
     }
 
 
 def test_utf8_names_that_are_not_flagged(gather, work):
     archive = zipped({"XX_1_2_a.ipynb": work}).replace(b"XX_1", "é_1".encode())
-    assert gather({"all.zip": archive}, "all.zip")[0].student.name == "é"
+    assert gather({"all.zip": archive}, "all.zip")[0].sender.name == "é"
 
 
 def test_an_archive_writes_nothing(course, gather, work):
@@ -115,7 +145,7 @@ def test_size_limits_cost_only_the_one_student(gather, work, monkeypatch):
     found = gather({"all.zip": zipped(files)}, "all.zip")
     causes = ["larger than 1 MB", "more than 2 files", "1 MB", "inside an archive", "unusual"]
     assert all(cause in one.problem for cause, one in zip(causes, found[:5], strict=True))
-    assert found[5].lesson == "tiny"
+    assert found[5].lessons == ("tiny",)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
@@ -130,4 +160,4 @@ def test_the_lesson_is_known_by_content(course, gather, work):
     other = [course.LESSON[1], 'def other(x): ...\ncheck("other", other)']
     course.write(course.solutions / "other.ipynb", other)
     files = {"a/other.ipynb": work, "b/tiny.ipynb": other, "c/tiny.ipynb": other[:1]}
-    assert [one.lesson for one in gather(files)] == ["tiny", "other", None]
+    assert [one.lessons for one in gather(files)] == [("tiny",), ("other",), ()]

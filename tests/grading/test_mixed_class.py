@@ -184,15 +184,15 @@ def test_no_page_reveals_the_solution_or_runs_markup(graded):
         text = page.read_text(encoding="utf-8")
         assert "<script" not in text
         assert not re.search(r'(src|href)="http', text)
-        if not page.name.startswith(("solution-", "written")):
+        if not page.name.startswith("solution-"):
             assert "only-in-the-solution" not in text
-    assert "&lt;script&gt;" in graded.page("written.html")
+    assert "&lt;script&gt;" in graded.page(graded.rows["markup"]["feedback"])
 
 
-def test_the_class_page_counts_each_known_mistake(graded):
-    counts = dict(re.findall(r"</b> (.*?)</td>\s*<td[^>]*>(\d+)<", graded.page("class.html")))
-    assert counts["Divide by n."] == "11"
-    assert counts["That is the median."] == "0"
+def test_each_known_mistake_is_recorded(graded):
+    submissions = json.loads(graded.page("results.json"))["submissions"]
+    mistakes = [one["exercises"][0]["mistake"] for one in submissions if one["exercises"]]
+    assert (mistakes.count(0), mistakes.count(1)) == (11, 0)
 
 
 def test_results_carry_their_format_and_seed(graded):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regression_course.errors import CourseError
-from regression_course.grading.spreadsheets import write_rows
+from regression_course.grading.spreadsheets import as_csv
 
 CANVAS_GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Homework (12)
 ,,,,,Manual Posting
@@ -49,8 +49,8 @@ def test_canvas_round_trip(course):
     assert course.page("canvas.csv").splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,tiny",
         "Points Possible,,,,,7",
-        "stranger,103,,,,7",
         '"Étudiante, O\'Test",101,007,,,6',
+        "stranger,103,,,,7",
     ]
 
 
@@ -60,9 +60,9 @@ def test_moodle_round_trip_with_namesakes(course):
     rows = course.grade(*roster(course, MOODLE_WORKSHEET))
     assert [rows[f"Same Name ({n})"]["status"] for n in (11, 12)] == ["late", "ok"]
     uploaded = course.table("moodle.csv")
-    assert [(r["Identifier"], r["Grade"], r["Last modified (grade)"]) for r in uploaded] == [
-        ("Participant 11", "100", "-"),
-        ("Participant 12", "42.86", "-"),
+    assert [(r["Identifier"], r["Grade"]) for r in uploaded] == [
+        ("Participant 11", "100"),
+        ("Participant 12", "42.86"),
     ]
 
 
@@ -97,7 +97,6 @@ def test_marks_merge_and_the_sheet_is_never_rewritten(course, encoding, delimite
     for student in "学生", "b", "c", "=d":
         course.hand_in(student, course.answered(mean=""))
     assert course.grade()["b"]["max_score"] == "7"
-    assert course.page("written.html").count("To punish big ones.") == 4
     changes = {
         "学生": {"written_why": "1,5", "penalty": "2", "comment": "<b>Good"},
         "b": {"written_why": "2", "penalty_percent": "25%", "override_mean": "1"},
@@ -187,10 +186,8 @@ def test_no_notebook_at_all(course):
 
 
 @given(st.text("=+-@;,\t\r\n \"'a1"))
-def test_text_never_becomes_a_formula(tmp_path_factory, text):
-    path = tmp_path_factory.getbasetemp() / "formula.csv"
-    write_rows(path, [["name", text]])
+def test_text_never_becomes_a_formula(text):
+    lines = as_csv([["name", text]]).decode().splitlines()
     for delimiter in ",;":
-        lines = path.read_text(encoding="utf-8").splitlines()
         for cell in next(csv.reader(lines, delimiter=delimiter)):
             assert cell == "-" or not cell.strip().startswith(tuple("=+-@"))

@@ -1,0 +1,35 @@
+"""A solution notebook, with all that grading and marking need from it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from helpers.exercises.keys import Key
+from regression_course import lessons
+from regression_course.gradebook import work
+from regression_course.grading.assignments import Assignment, prepare
+from regression_course.variants.choosing import Personal
+from regression_course.written import WrittenQuestion, written_questions
+
+
+@dataclass(frozen=True)
+class Solution:
+    assignment: Assignment
+    questions: list[WrittenQuestion]
+    personal: Personal
+
+    def for_gradebook(self, keys: list[Key]) -> work.Assignment:
+        exercises = [work.Exercise(key.name, key.points, list(key.hints)) for key in keys]
+        questions = [
+            work.Question(
+                *(q.name, q.points, q.text, q.model, q.is_figure),
+                *(list(q.rubric), q.attachments, q.problem),
+            )
+            for q in self.questions
+        ]
+        given = sorted(self.assignment.given)
+        return work.Assignment(self.assignment.name, exercises, questions, given)
+
+
+def read_solution(path: Path) -> Solution:
+    notebook = lessons.read_notebook(path)
+    return Solution(prepare(path, notebook), written_questions(notebook), Personal(path))

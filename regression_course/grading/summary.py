@@ -1,0 +1,59 @@
+"""End a run: write the reports, and say what it changed."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.reading import Change
+from regression_course.grading.reports import write_reports
+from regression_course.grading.spreadsheets import points_text
+
+_MOST_NAMED = 10
+
+
+def finish_run(book: Gradebook, notes: Sequence[str], console: Console) -> None:
+    with book.storage.transaction():
+        for name in book.assignments():
+            book.settle(name, None, "The roster or the hand-ins changed.", seen=False)
+        book.storage.set_setting("notes", notes)
+    rows = [row for name in ["", *book.assignments()] for row in book.rows(name)]
+    flags = Counter(flag for row in rows for flag in row.flags)
+    lines = [f"  {flag}: {count}" for flag, count in flags.most_common()]
+    if held := {(r.assignment, r.student.id) for r in rows if r.standing == "undecided"}:
+        lines.append(f"Left out of the uploads until you choose a version: {len(held)}.")
+    if not all(row.is_confined for row in rows):
+        lines.append("Some submissions ran without the sandbox.")
+    changes = book.changes(after=book.storage.setting("last change told", int) or 0)
+    lines += [*_described(changes), *book.notes()]
+    try:
+        lines += write_reports(book)
+        lines.append(
+            f"The results are in {book.folder}. To see and mark them: course mark {book.folder}"
+        )
+    finally:
+        for line in lines:
+            console.print(Text("".join(filter(str.isprintable, line))), soft_wrap=True)
+    if changes:
+        book.storage.set_setting("last change told", changes[-1].id)
+
+
+def _described(changes: Sequence[Change]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for change in changes:
+        by_reason[change.assignment, change.reason].append(change)
+    if not changes:
+        yield "No grade changed."
+    for (assignment, reason), theirs in by_reason.items():
+        if os.environ.get("CI"):  # its log may have more readers than the grades should
+            yield f"{assignment}: changed grades: {len(theirs)}. See changes.csv."
+            continue
+        yield f"{assignment}: {reason} Grades: {len(theirs)}."
+        for change in theirs[:_MOST_NAMED] if any(not one.seen for one in theirs) else []:
+            old, new = ("none" if s is None else points_text(s) for s in (change.old, change.new))
+            yield f"  {change.student.label}: {old} to {new}"
+        if len(theirs) > _MOST_NAMED and any(not one.seen for one in theirs):
+            yield "  The others are in changes.csv."
