@@ -17,7 +17,7 @@ from regression_course.gradebook.storage import FILE_NAME
 TELLTALE = """seen = []
 def mean(x):
     seen.append(x[0])
-    if len(seen) == 8:
+    if len(seen) % 8 == 0:
         raise ValueError(x[0])"""
 SLOW = "import time\ntime.sleep(0.3)"
 PROJECT = [
