@@ -137,11 +137,11 @@ def test_personal_data(course):
         "Ab1": ("3", "ok"),
         "22": ("3", "ok"),
         "c3": ("0", "ok"),
-        "d4": ("3", "shared ID"),
-        "e5": ("3", "wrong ID, shared ID"),
-        "f6": ("3", "unknown ID"),
-        "g7": ("0", "unknown ID"),
-        "h8": ("3", "unknown ID"),
+        "d4": ("3", "ok"),
+        "e5": ("3", "wrong ID"),
+        "f6": ("3", "ok"),
+        "g7": ("0", "wrong ID"),
+        "h8": ("3", "wrong ID"),
         "visitor": ("0", "unknown ID, not on roster"),
     }
     assert "[&#39;lab_Ab1.csv&#39;, &#39;lab_sample.csv&#39;]" in course.page(
