@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from benchmarks.timing import Row, duration
 
-SUITES = "accuracy linear nonlinear pca gp tables sliders grading scaling notebooks commands"
+SUITES = "accuracy linear nonlinear pca gp tables sliders grading marks scaling notebooks commands"
 
 
 def race_table(rows: Iterable[Row]) -> Iterator[Sequence[str]]:

@@ -10,6 +10,8 @@ from helpers.locations import NOTEBOOKS
 CHECKS_FOLDER = "checks"
 EARLIER_FOLDER = f"{CHECKS_FOLDER}/earlier"  # `course start` keeps the checks it replaces here
 KEEP_TOGETHER = f"Keep the notebook beside the {CHECKS_FOLDER} folder that came with it."
+#: The lessons' exercises whose cases have changed but whose task has not: old version to new.
+SAME_TASKS = json.loads(Path(__file__).with_name("same_tasks.json").read_bytes())
 
 
 def stated_versions(notebook: Path) -> dict[str, str]:
@@ -21,7 +23,8 @@ def stated_versions(notebook: Path) -> dict[str, str]:
 
 
 def belong_together(keys: Sequence[Key], versions: Mapping[str, str]) -> bool:
-    return all(versions[key.name] == key.version for key in keys if key.name in versions)
+    stated = [(key.version, versions[key.name]) for key in keys if key.name in versions]
+    return all(stored in (version, SAME_TASKS.get(str(version))) for stored, version in stated)
 
 
 def stored_keys(folder: Path, versions: Mapping[str, str]) -> dict[str, list[Key]]:

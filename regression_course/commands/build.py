@@ -24,6 +24,7 @@ def build(
 ) -> None:
     """Run the solutions, and write the students' copies with their practice checks."""
     from regression_course import building, lessons
+    from regression_course.mutation.reviewing import advice
     from regression_course.publishing.script import refuse_broken_slides
 
     paths = lessons.choose_solutions(solutions, notebooks or [])
@@ -44,6 +45,9 @@ def build(
                 typer.echo(f"  {line}")
             for name in lessons.held_back(lesson.solution, lessons.supporting_files(path.parent)):
                 typer.echo(f"  {name} stays with you, because only a marking cell names it.")
+            if any(key.is_function for key in lesson.keys):
+                for line in advice(path):
+                    typer.echo(f"  {line}")
         refuse_broken_slides(paths)
         return
 
