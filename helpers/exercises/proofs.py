@@ -89,7 +89,7 @@ def _holds_answer(held: Any, exercise: Exercise, key: Key) -> bool:
 
 
 def _exists(routine: str) -> bool:
-    if routine.split(".")[0] in ("sklearn", "statsmodels"):  # students may have these; we need not
+    if routine.startswith(("sklearn", "statsmodels", "scipy.odr")):  # only students may have these
         return True
     try:
         return not isinstance(resolve_name(routine), ModuleType)

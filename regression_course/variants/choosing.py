@@ -8,7 +8,6 @@ from pathlib import Path
 
 from helpers.exercises import personal
 from helpers.exercises.keys import Key
-from helpers.exercises.packing import pack_input
 from helpers.exercises.personal import DATA_FOLDER, PERSONAL_FOLDER, SAMPLE_FILE, SAMPLE_ID
 from helpers.exercises.plain import show
 from helpers.exercises.problems import Packed
@@ -156,13 +155,14 @@ class Personal:
 
     @cached_property
     def _files_as_variants(self) -> dict[Path, Drawn]:
-        """The solution now states a `Problem`, where it had `PersonalData` of the same name."""
-        import pandas as pd
+        """The solution now states a `Problem`, where it had `PersonalData` of the same name.
 
+        Its data must be the text of the file, as in lesson 15.
+        """
         by_name = {
             f.stem: [g for g in self._own_files if g.stem == f.stem] for f in self._own_files
         }
-        facts = {n: [{"data": pack_input(pd.read_csv(f))} for f in by_name[n]] for n in by_name}
+        facts = {n: [{"data": f.read_text("utf-8")} for f in by_name[n]] for n in by_name}
         marked = self._marked(facts)
         return {f: v for name in marked for f, v in zip(by_name[name], marked[name], strict=True)}
 
