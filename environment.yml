@@ -54,7 +54,6 @@ dependencies:
       - playwright>=1.50
       - py-landlock>=0.1.1; sys_platform == 'linux'
       - pyseccomp>=0.1.2; sys_platform == 'linux'
-      - clevercsv>=0.8.5
       - math-core>=0.9
       - python-calamine>=0.12
       - -e .

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from statistics import mode
@@ -10,7 +11,6 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from charset_normalizer import from_bytes
-from clevercsv import Detector
 
 from helpers.data.cells import is_number
 
@@ -19,6 +19,7 @@ from helpers.data.cells import is_number
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 _GARBLED = 0.6  # Cyrillic read as cp1252 scores above this, and accent-heavy French below
 _SAMPLE_LINES = 40
+_SEPARATORS = frozenset(",;\t|")
 
 # Ways to split a line, beside a single character.
 SPACES, WIDE_SPACES, ONE_COLUMN = " ", "  ", ""
@@ -69,18 +70,37 @@ def find_separator(lines: list[str]) -> str:
     shape = "\n".join(line[:2000].strip(" ") for line in sample)
     shape = re.sub(r" +", " ", re.sub(r"[^\w\n\t ,;|.+-]", "q", shape))
     shape = re.sub(r" ?([,;\t|]) ?", r"\1", shape)
-    dialect = Detector().detect(shape, delimiters=list(",;\t| ")) if shape else None
-    if dialect is None and len(set(shape) & set(",;\t|")) > 1:
+    separator = _most_consistent(shape.split("\n"))
+    if separator == "," and _is_list_of_names(lines):
+        return ONE_COLUMN
+    return separator if separator.strip(" ") else _spacing(lines[-_SAMPLE_LINES:])
+
+
+def _most_consistent(lines: list[str]) -> str:
+    """The separator that gives the most regular table. Spaces lose a tie: names hold them too."""
+    scores = {c: _consistency(lines, c) for c in _SEPARATORS.intersection("".join(lines))}
+    best = [c for c in scores if math.isclose(scores[c], max(scores.values()))]
+    if not best or _consistency(lines, " ") > scores[best[0]]:
+        return SPACES
+    if len(best) > 1:
         raise ValueError(
             "more than one character could be what separates its columns. "
             'Say which, as in separator=";".'
         )
-    separator = (
-        (dialect.delimiter or "") if dialect else next((c for c in ",;\t|" if c in shape), "")
-    )
-    if separator == "," and _is_list_of_names(lines):
-        return ONE_COLUMN
-    return separator if separator.strip(" ") else _spacing(lines[-_SAMPLE_LINES:])
+    return best[0]
+
+
+def _consistency(lines: list[str], separator: str) -> float:
+    """High for long rows with few different lengths, whose cells look like single values.
+
+    This follows the measure of CleverCSV, which has no wheels for Windows on ARM.
+    """
+    rows = [line.split(separator) for line in lines]
+    lengths = Counter(map(len, rows))
+    pattern = sum(count * (length - 1) / length for length, count in lengths.items()) / len(lengths)
+    cells = [cell for row in rows for cell in row]
+    single = [cell for cell in cells if is_number(cell) or _SEPARATORS.isdisjoint(cell)]
+    return pattern * max(len(single), 0.1) / len(cells)
 
 
 def _after_notes(lines: list[str]) -> list[str]:
