@@ -20,13 +20,14 @@ from regression_course.releasing.personal_data import (
 from regression_course.variants.proving import POOL_SIZE
 
 TEMPLATES = Path(__file__).with_name("templates")
-IGNORED = b".venv/\n.ipynb_checkpoints/\n__pycache__/\n"
+IGNORED = b".uv/\n.venv/\n.ipynb_checkpoints/\n__pycache__/\n"
 
 
 def homework(paths: Sequence[Path], ids: Sequence[str], variants: int = POOL_SIZE) -> Files:
     """What students get: blank notebooks, their checks and data, the package and a workflow."""
     files = {
         "README.md": (TEMPLATES / "homework/README.md").read_bytes(),
+        "run.py": (TEMPLATES / "homework/run.py").read_bytes(),
         ".github/workflows/check.yml": (TEMPLATES / "homework/check.yml").read_bytes(),
         ".gitignore": IGNORED,
     }
