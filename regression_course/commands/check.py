@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from regression_course.commands.start import OWN_FOLDER
+
 
 def check(
     notebooks: Annotated[
-        list[Path], typer.Argument(exists=True, dir_okay=False, metavar="NOTEBOOK...")
-    ],
+        list[Path] | None, typer.Argument(exists=True, dir_okay=False, metavar="[NOTEBOOK...]")
+    ] = None,
     junit: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also write the results as JUnit XML.")
     ] = None,
@@ -18,25 +20,34 @@ def check(
     """Run your notebooks afresh and show their points.
 
     Exits with 0 only on full marks, with no written answer left blank.
+    With no notebook, show your progress through the whole folder, and exit with 0.
     """
     from regression_course.running.launching import Spawner, fastest_launcher
 
     # A fork server repays its start only from the second notebook on.
-    with (fastest_launcher if notebooks[1:] else Spawner)(keep_environment=True) as launcher:
+    is_one = len(notebooks or []) == 1
+    with (Spawner if is_one else fastest_launcher)(keep_environment=True) as launcher:
         launcher.start_ahead()  # it loads its libraries while we load ours
 
         from rich.console import Console
 
         from regression_course.checking.junit import write_junit
+        from regression_course.checking.overview import check_folder
         from regression_course.checking.practice_run import check_notebooks
         from regression_course.checking.report import print_points
         from regression_course.running.messages import Limits
 
-        results = []
-        for checked in check_notebooks(notebooks, launcher, Limits(timeout)):
+        results = [] if notebooks else check_folder(_own_folder(), launcher, Limits(timeout))
+        for checked in check_notebooks(notebooks or [], launcher, Limits(timeout)):
             print_points(checked, Console())
             results.append(checked)
     if junit:
         write_junit(junit, results)
-    if not all(checked.is_complete for checked in results):
+    if notebooks and not all(checked.is_complete for checked in results):
         raise typer.Exit(1)
+
+
+def _own_folder() -> Path:
+    """`python run.py check` is typed in the folder above the student's own."""
+    is_above = Path(OWN_FOLDER).is_dir() and not Path("checks").is_dir()
+    return Path(OWN_FOLDER) if is_above else Path()

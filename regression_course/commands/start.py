@@ -1,15 +1,14 @@
 """`course start`."""
 
-import os
-import sysconfig
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import quote
+from typing import Annotated
 
 import typer
 
 from helpers.locations import NOTEBOOKS
 from regression_course.errors import CourseError
+
+OWN_FOLDER = "my-course"
 
 
 def start(
@@ -26,34 +25,15 @@ def start(
 
     # Typer would take JupyterLab's first option for DIR, so the two are told apart here.
     options = list(arguments or [])
-    folder = Path(options.pop(0) if options and not options[0].startswith("-") else "my-course")
+    folder = Path(options.pop(0) if options and not options[0].startswith("-") else OWN_FOLDER)
     if folder.resolve() in (NOTEBOOKS.resolve(), NOTEBOOKS.resolve().with_name("solutions")):
         raise CourseError(f"{folder} belongs to the course. Choose a folder of your own.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for line in update_workspace(NOTEBOOKS, folder):
-        typer.echo(line)
+    if not (folder / "course-package").is_dir():  # a handout has its own notebooks
+        folder.mkdir(parents=True, exist_ok=True)
+        for line in update_workspace(NOTEBOOKS, folder):
+            typer.echo(line)
     typer.echo(f"Your lessons are in {folder.resolve()}")
     if lab:
-        from jupyterlab.labapp import LabApp
+        from regression_course.lab.server import serve
 
-        # So that `course check` works in JupyterLab's terminal, with no environment to activate.
-        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        first = min(NOTEBOOKS.glob("*.ipynb")).name
-        server = LabApp.initialize_server(
-            [
-                f"--ServerApp.root_dir={folder.resolve()}",
-                f"--LabApp.default_url=/lab/tree/{quote(first)}",
-                "--LabApp.news_url=None",
-                "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-                "--LabApp.extension_manager=readonly",
-                *options,
-            ]
-        )
-        server.web_app.settings.setdefault("page_config_hook", _without_announcements)
-        server.start()
-
-
-def _without_announcements(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    """JupyterLab offers its news even where there is no feed. This changes no stored setting."""
-    disabled = [*page.get("disabledExtensions", []), "@jupyterlab/apputils-extension:announcements"]
-    return page | {"disabledExtensions": disabled}
+        serve(folder, options)

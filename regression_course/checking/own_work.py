@@ -1,0 +1,47 @@
+"""Tell what a student has written from what came with the notebook."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from helpers.locations import NOTEBOOKS
+from regression_course import lessons
+from regression_course.running.submitted import (
+    Submitted,
+    read_cells,
+)
+from regression_course.written import ELSEWHERE, WrittenQuestion, written_answers, written_questions
+
+
+@dataclass(frozen=True)
+class WrittenAnswer:
+    name: str
+    points: float
+    is_blank: bool
+
+
+def unchanged_cells(notebook: Submitted, held: Iterable[str]) -> set[str]:
+    """The text of the cells that the notebook was built with, or that the course's lesson has."""
+    as_built = set(notebook.origin.cells.split())
+    for blank in (NOTEBOOKS / f"{lesson}.ipynb" for lesson in held):
+        cells = read_cells(blank.read_bytes()) if blank.exists() else []
+        as_built.update(lessons.cell_digest(cell.source) for cell in cells)
+    texts = {cell.source.strip() for cell in notebook.cells}
+    return {text for text in texts if lessons.cell_digest(text) in as_built}
+
+
+def written_answers_in(
+    notebook: Submitted, given: set[str], not_attempted: set[str]
+) -> list[WrittenAnswer]:
+    if not notebook.origin.cells:  # then only what is under a question's own heading is surely new
+        given = {cell.source.strip() for cell in notebook.cells}
+    questions = written_questions(notebook)  # type: ignore[arg-type]
+    answers = written_answers(questions, given, notebook.cells)
+
+    def is_blank(question: WrittenQuestion) -> bool:
+        if question.is_figure:
+            return question.figure_variable in not_attempted
+        answer = answers[question.name]
+        is_in_the_question = bool(question.text) and question.text not in given
+        return not is_in_the_question and (not answer or answer.startswith(ELSEWHERE))
+
+    return [WrittenAnswer(one.name, one.points, is_blank(one)) for one in questions]

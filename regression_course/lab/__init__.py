@@ -1,0 +1,1 @@
+"""JupyterLab as `course start` runs it. Nothing here changes a setting of the user."""
