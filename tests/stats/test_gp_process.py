@@ -199,7 +199,7 @@ def test_a_smooth_process_on_100_000_points_takes_little_memory():
     assert np.abs((prediction.mean - np.sin(x[:, 0])) / prediction.sd).max() < 4
 
 
-@pytest.mark.parametrize("kernel", [Matern32(), RBF(0.001)], ids=str)
+@pytest.mark.parametrize("kernel", [Matern32() + RBF(), RBF(0.001)], ids=str)
 def test_a_dense_process_on_100_000_points_is_refused(kernel):
     x, y, y_err = noisy(100_000)
     with pytest.raises(ValueError, match="limit is 10,000 points"):

@@ -139,6 +139,8 @@ class RBF(Stationary):
 class Matern52(Stationary):
     """amplitude² (1 + s + s²/3) exp(−s), with s = √5 gap / length: twice differentiable."""
 
+    states = 3
+
     def correlation(self, r2: Array) -> Array:
         s = np.sqrt(5 * r2)
         return (1 + s + s**2 / 3) * exp(-s)
@@ -151,6 +153,8 @@ class Matern52(Stationary):
 class Matern32(Stationary):
     """amplitude² (1 + s) exp(−s), with s = √3 gap / length: rough, differentiable only once."""
 
+    states = 2
+
     def correlation(self, r2: Array) -> Array:
         s = np.sqrt(3 * r2)
         return (1 + s) * exp(-s)
@@ -161,6 +165,8 @@ class Matern32(Stationary):
 
 class Matern12(Stationary):
     """amplitude² exp(−gap / length): the damped random walk, jagged at every scale."""
+
+    states = 1
 
     def correlation(self, r2: Array) -> Array:
         return exp(-np.sqrt(r2))

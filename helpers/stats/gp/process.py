@@ -67,10 +67,13 @@ class GaussianProcess:
 
     Notes
     -----
-    The limit is 10,000 points, unless the kernel is smooth (RBF or Periodic) and its length is
-    not far below the range of x. Up to 40 points, no jitter is ever added. With more, and only if
-    rounding makes the matrix singular, errors are raised to about a millionth of the amplitude;
-    the process is refused if that moves the curve off the points.
+    The limit is 10,000 points, with two exceptions. One Matérn kernel with one column of x takes a
+    million, in time that grows as n. A smooth kernel (RBF or Periodic) takes many more if its
+    length is not far below the range of x.
+
+    Up to 40 points, no jitter is ever added. With more, and only if rounding makes the matrix
+    singular, errors are raised to about a millionth of the amplitude; the process is refused if
+    that moves the curve off the points.
 
     Examples
     --------

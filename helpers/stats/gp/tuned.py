@@ -1,41 +1,110 @@
-"""A process whose errors allow for what was tuned."""
+"""What `fit_gp` returns: a process whose errors allow for having been tuned.
+
+The formula for a prediction's variance takes the kernel, the noise and the mean as known. The data
+allow other values of them too, and each gives its own prediction and variance. So we average
+
+    variance + (that prediction − the best prediction)²
+
+over those values, each weighted by its posterior probability.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._numerics.arrays import Array
+from .._numerics.gp.likelihood import Likelihood
+from .._numerics.gp.posterior import Ensemble
+from .._numerics.gp.scales import Scales
+from ..significance import critical_value
 from .kernels import Kernel
-from .process import GaussianProcess, Mean
+from .process import GaussianProcess, Mean, mean_at
+from .trend import Trend
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class TunedProcess(GaussianProcess):
-    """A process whose errors include that of its overall level."""
+    """A `GaussianProcess` whose errors include those of its kernel, noise and mean."""
 
     def __init__(
         self,
-        kernel: Kernel,
         x: ArrayLike,
         y: ArrayLike,
-        *,
-        y_err: ArrayLike,
-        mean: Mean,
-        mean_is_tuned: bool,
+        y_err: ArrayLike | None,
+        start: Mean,
+        best: Likelihood,
+        scales: Scales,
     ) -> None:
-        self._mean_is_tuned = mean_is_tuned
+        """`best` was fitted to y − `start`, which is the given mean or a first `Trend`."""
+        self._start, self._best, self._scales = start, best, scales
+        values = np.exp(best.logs).tolist()
+        kernel = cast(Kernel, best.data.form.with_values(iter(values)))
+        if y_err is None:
+            y_err = (values[-1] ** 2 + best.jitter) ** 0.5
+        mean = start
+        if isinstance(start, Trend) and len(best.trend):
+            trend = Trend(start.centre, start.coefficients + best.trend)
+            mean = trend if len(best.trend) > 1 else trend.coefficients.item()
         super().__init__(kernel, x, y, y_err=y_err, mean=mean)
 
+    def to_frame(self, level: float = 0.95) -> pd.DataFrame:
+        """What was tuned, a row for each name, in the columns value, error, low and high.
+
+        `value` is the most likely value. `low` to `high` holds `level` of the posterior, and is
+        stretched to reach `value` if that lies outside. It is often lopsided, so quote it rather
+        than `error`, which is half the width of the 68% interval. A sum or product of kernels
+        names its parts as attributes: "right.period" is ``gp.kernel.right.period``.
+        """
+        import pandas as pd
+
+        z, tail = critical_value(level, np.inf), (1 - level) / 2
+        tuned = {h.name: h.value for h in self.kernel.hyperparameters() if h.role != "fixed"}
+        if self._best.data.noise is None:
+            tuned["y_err"] = self.y_err[0]
+        quantiles = np.exp(self._ensemble.quantiles([tail, 0.1587, 0.8413, 1 - tail]))
+        rows = {
+            name: (value, (above - below) / 2, min(low, value), max(high, value))
+            for (name, value), (low, below, above, high) in zip(
+                tuned.items(), quantiles.T, strict=True
+            )
+        }
+        for name, value, error in self._trend_rows():
+            rows[name] = value, error, value - z * error, value + z * error
+        return pd.DataFrame.from_dict(rows, "index", columns=["value", "error", "low", "high"])
+
+    @cached_property
+    def _ensemble(self) -> Ensemble:
+        return Ensemble(self._best, self._scales)
+
     def _with_tuning_error(self, variance: Array, new: Array, mean: Array) -> Array:
-        joint = variance.ndim == 2
-        if self._mean_is_tuned:
-            # Ordinary kriging: the constant makes up a share 1 − kᵀ C⁻¹ 1 of the prediction.
-            ones = np.ones(len(self._r))
-            share = 1 - self._C.products(ones, new.reshape(len(new), -1)).k_Cinv_r
-            extra = share / self._C.quadratic_form(ones[:, None]).item() ** 0.5
-        else:
-            # No data can show that y follows a given mean more closely than their weighted
-            # average is known. With a tuned mean, the formula above already ensures as much.
-            least = 1 / np.sum(self.y_err**-2.0) if self.y_err.all() else 0.0
-            extra = np.sqrt(np.maximum(least - (variance.diagonal() if joint else variance), 0))
-        return variance + (np.outer(extra, extra) if joint else extra**2)
+        fitted = isinstance(self._start, Trend) and len(self._best.trend)
+        basis = cast(Trend, self._start).basis(new) if fitted else np.empty((len(new), 0))
+        estimate, points = mean - mean_at(self._start, new), new.reshape(len(new), -1)
+        return self._ensemble.squared_error(estimate, points, basis, joint=variance.ndim == 2)
+
+    def _new_errors(self, x: ArrayLike, y_err: ArrayLike | None, n: int) -> Array | None:
+        if y_err is None and self._best.data.noise is None:
+            logs, weights = self._ensemble.members
+            y_err = np.sqrt(weights @ np.exp(2 * logs[:, -1]) + self._best.jitter)
+        return super()._new_errors(x, y_err, n)
+
+    def _trend_rows(self) -> Iterable[tuple[str, float, float]]:
+        """The name, value and error of the constant, or of the intercept and the slopes."""
+        if not len(self._best.trend):
+            return []
+        start = cast(Trend, self._start)
+        d = len(start.centre)
+        to_origin = np.eye(d + 1)
+        to_origin[0, 1:] = -start.centre
+        values = to_origin @ (start.coefficients + self._best.trend)
+        covariance = to_origin @ self._ensemble.trend_covariance(self._best.trend) @ to_origin.T
+        slopes = ["slope"] if d == 1 else [f"slope[{j}]" for j in range(d)]
+        names = ["intercept", *slopes] if d else ["mean"]
+        return zip(names, values, np.sqrt(covariance.diagonal()), strict=True)

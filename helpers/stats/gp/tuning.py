@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,9 +12,9 @@ from .._numerics.arrays import Array
 from .._numerics.gp.likelihood import TrainingSet
 from .._numerics.gp.scales import Scales
 from .._numerics.gp.search import global_maximum, with_plausible_noise
-from .._numerics.gp.solvers import noise_floor
 from .kernels import RBF, Kernel
-from .process import GaussianProcess, Mean, checked_data, checked_kernel, mean_at, without_repeats
+from .process import Mean, checked_data, checked_kernel, mean_at, without_repeats
+from .trend import least_squares_trend
 from .tuned import TunedProcess
 
 MAX_RANGE_RATIO = 30  # between columns that share a length; a map is seldom so long and thin
@@ -24,8 +26,8 @@ def fit_gp(
     *,
     y_err: ArrayLike | None = None,
     kernel: Kernel | None = None,
-    mean: Mean | None = None,
-) -> GaussianProcess:
+    mean: Mean | Literal["linear"] | None = None,
+) -> TunedProcess:
     """The Gaussian process of greatest likelihood, with its kernel tuned to the data.
 
     The search starts from several guesses made from the data's own scales, so x and y may be in
@@ -44,17 +46,22 @@ def fit_gp(
         is looked for near the given one, which should be right to about 20%. A single length is
         shared by all the columns of x: for columns in different units give one each, as in
         ``Matern32(length=(1, 1))``.
-    mean : float or function of x, optional
-        If not given, a constant is tuned, and its error is included in that of a prediction.
+    mean : float, function of x or "linear", optional
+        If not given, a constant is tuned. With "linear", a straight line is: use it for data with
+        a trend, above all to predict beyond them. A number or a function is taken as exact.
 
     Notes
     -----
-    Predictions treat the tuned kernel and noise as known. With about ten points, or a signal
-    weaker than the noise, a 95% band therefore holds the truth less often than it says.
+    The prediction is that of the most likely hyperparameters. Its error is averaged over all that
+    the data allow, so it includes the errors of the kernel's settings, the noise and the mean. The
+    first `predict` works that out. `to_frame()` lists what was tuned, with intervals.
 
-    The likelihood can peak at zero amplitude or zero noise, which no data can establish. So the
-    curve's error is never less than that of the weighted average of y; and a tuned noise that
-    vanishes is raised to its upper limit, where the log likelihood has fallen by ½.
+    The average needs a prior, which is broad and takes its scales from the data: log-uniform for
+    a length, from about the spacing of x to a third of its range with tails beyond, and
+    half-Cauchy for an amplitude or the noise.
+
+    The likelihood can peak at zero noise, which no data can establish. A tuned noise that vanishes
+    is raised until the log likelihood has fallen by ½.
 
     Examples
     --------
@@ -67,31 +74,31 @@ def fit_gp(
     points = data.x.reshape(n, -1)
     form = RBF((1.0,) * points.shape[1]) if kernel is None else checked_kernel(kernel)
     tuned = sum(h.role != "fixed" for h in form.hyperparameters())
-    inputs.enough_points(n, tuned + (y_err is None) + (mean is None))
+    if isinstance(mean, str) and mean != "linear":
+        raise ValueError(f'mean must be a number, a function of x or "linear", not "{mean}".')
+    terms = 1 if mean is None else 1 + points.shape[1] if isinstance(mean, str) else 0
+    inputs.enough_points(n, tuned + (y_err is None) + terms)
     if (points == points[0]).all():
         raise ValueError("x is constant, so no length can be tuned.")
-    centre = float(data.y.mean()) if mean is None else mean
-    residuals = data.y - mean_at(centre, data.x)
-    if data.y_err is None or not data.y_err.all():
-        flat = data.y if mean is None else np.append(residuals, 0)
-        inputs.varies(flat, "y" if mean is None else "y − mean", "no amplitude can be tuned")
-
     _refuse_mixed_units(form, points)
+
+    basis = np.empty((n, 0))
+    if mean is None or isinstance(mean, str):
+        mean = least_squares_trend(points, data.y, linear=terms > 1)
+        basis = mean.basis(points)
+    residuals = data.y - mean_at(mean, data.x)
+    if data.y_err is None or not data.y_err.all():
+        flat, name = (data.y, "y") if terms == 1 else (np.append(residuals, 0), "y − mean")
+        inputs.varies(flat, name, "no amplitude can be tuned")
+
     order = np.lexsort([residuals, *points.T])
     if y_err is None:
         order = _without_copies(order, points, residuals)
-    columns = np.ones((len(order), 1 + (mean is None)))
-    columns[:, 0] = residuals[order]
     noise = None if data.y_err is None else data.y_err[order] ** 2
-    training = TrainingSet(form, points[order], columns, noise)
-    best = with_plausible_noise(global_maximum(training, Scales(training)))
-
-    values = np.exp(best.logs).tolist()
-    kernel = form.with_values(iter(values))
-    if y_err is None:
-        y_err = (values[-1] ** 2 + noise_floor(n) * kernel.variance) ** 0.5
-    level = centre if callable(centre) else centre + float(best.trend.sum())
-    return TunedProcess(kernel, x, y, y_err=y_err, mean=level, mean_is_tuned=mean is None)
+    training = TrainingSet(form, points[order], np.column_stack([residuals, basis])[order], noise)
+    scales = Scales(training)
+    best = with_plausible_noise(global_maximum(training, scales))
+    return TunedProcess(x, y, y_err, mean, best, scales)
 
 
 def _refuse_mixed_units(form: Kernel, points: Array) -> None:

@@ -22,6 +22,8 @@ class Hyperparameter(NamedTuple):
 class Covariance(Protocol):
     """The members that every kernel has. Points are (n, d) arrays that are already checked."""
 
+    states: int = 0  # how many numbers carry all of a 1-D process's memory; 0 if no few do
+
     @property
     def variance(self) -> float:
         """The kernel at a gap of zero: the prior variance of the function at any point."""

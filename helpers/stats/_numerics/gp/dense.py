@@ -11,7 +11,7 @@ from scipy.linalg import lapack
 from ..arrays import Array
 from .covariance import Covariance, gaps_between
 
-STRIP = 16_384  # entries of the kernel worked on at once, so that they stay in the cache
+STRIP = 8_192  # entries of the kernel worked on at once, so that they stay in the cache
 
 
 class Products(NamedTuple):

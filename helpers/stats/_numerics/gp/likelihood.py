@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.linalg import lapack
@@ -29,7 +29,7 @@ class Likelihood:
         self.data, self.logs = data, logs
         n, values = len(data.x), np.exp(logs).tolist()
         self.kernel = data.form.with_values(iter(values))
-        self.jitter = noise_floor(n) * self.kernel.variance
+        self.jitter = noise_floor(self.kernel, data.x)
         noise = np.full(n, values[-1] ** 2) if data.noise is None else data.noise
         self.solver = factorise(self.kernel, data.x, noise + self.jitter)
 
@@ -37,6 +37,9 @@ class Likelihood:
         chi2, trend = _eliminate_trend(self.sums, 1)
         self.trend = trend[:, 0]
         self.value = -(chi2.item() + self.solver.log_det + n * math.log(2 * math.pi)) / 2
+
+    def at(self, logs: Array) -> Self:
+        return type(self)(self.data, logs)
 
     def derivatives(self) -> tuple[Array, Array]:
         """The gradient, ½ αᵀ dC α − ½ tr(C⁻¹ dC) with α = C⁻¹ r, and the downward curvature.

@@ -6,7 +6,7 @@ With the curvature known, this takes about half of the evaluations that L-BFGS n
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
@@ -17,6 +17,8 @@ from .solvers import TooLarge
 
 TOLERANCE = 1e-5  # in log likelihood, of which 0.5 is one standard error in the hyperparameters
 MAX_STEPS = 500
+
+Point = TypeVar("Point", bound=Likelihood)
 
 
 class Bounds(NamedTuple):
@@ -33,7 +35,9 @@ class Bounds(NamedTuple):
         return max(map(abs, (step / self.unit).tolist()))
 
 
-def maximise(here: Likelihood, bounds: Bounds, known: Sequence[Likelihood] = ()) -> Likelihood:
+def maximise(
+    here: Point, bounds: Bounds, known: Sequence[Point] = (), tolerance: float = TOLERANCE
+) -> Point:
     """The local maximum above `here`; or a lower point, once it cannot beat a `known` maximum."""
     gradient, curvature = here.derivatives()
     radius, refusals = 1.0, 0
@@ -43,7 +47,7 @@ def maximise(here: Likelihood, bounds: Bounds, known: Sequence[Likelihood] = ())
         step = free * _newton_step(gradient * free, curvature * free * free[:, None], radius)
         predicted, size = step @ (gradient - curvature @ step / 2), bounds.size(step)
         goal = bounds.clip(logs + step)
-        if predicted < TOLERANCE:
+        if predicted < tolerance:
             here.logs = goal if size < 0.01 else logs  # a last small step needs no evaluation
             return here
         for other in known:
@@ -51,7 +55,7 @@ def maximise(here: Likelihood, bounds: Bounds, known: Sequence[Likelihood] = ())
             if far_below or (here.value < other.value and bounds.size(goal - other.logs) < 0.15):
                 return here
         try:
-            there = type(here)(here.data, goal)
+            there = here.at(goal)
             gain = there.value - here.value
         except np.linalg.LinAlgError:
             gain = -np.inf

@@ -50,6 +50,19 @@ class Scales:
         self.roles = np.array(roles)
         self.given, self.typical, lows, highs = np.log(values)
         self.bounds = Bounds(lows, highs, np.array(units))
+        self.size = size
+
+    @property
+    def flat_prior(self) -> Array:
+        """The two ends of the range over which each log hyperparameter's prior is flat."""
+        ranges = {
+            "length": (-self.depth - 0.7, -1),  # from half the spacing to a third of the range
+            "amplitude": (0.5, 0.5),  # a few points usually span less than the function does
+            "periodic length": (-1, 1),
+            "period": (-0.2, 0.2),
+        }
+        centres = np.where(self.roles == "noise", np.log(self.size), self.typical)
+        return centres + np.transpose([ranges.get(role, (0, 0)) for role in self.roles])
 
 
 def _neighbours(x: Array, spans: list[float]) -> tuple[float, tuple[np.ndarray, np.ndarray]]:

@@ -11,9 +11,10 @@ from ..arrays import Array
 from .likelihood import Likelihood, TrainingSet
 from .newton import maximise
 from .scales import Scales
-from .solvers import MAX_DENSE, TooLarge
+from .solvers import MAX_DENSE, TooLarge, has_state_space
 
 FEW_POINTS = 30  # with no more than this, residuals cannot show that a maximum is the wrong one
+MANY_POINTS = 1000
 
 
 def global_maximum(data: TrainingSet, scales: Scales) -> Likelihood:
@@ -36,14 +37,25 @@ def global_maximum(data: TrainingSet, scales: Scales) -> Likelihood:
     has_own_guess = scales.given[roles != "noise"].any()  # anything but the defaults of 1
     best = restart([scales.bounds.clip(scales.given)] if has_own_guess else [])
 
-    # The more points there are, the more plainly any detail worth finding shows.
-    if n <= FEW_POINTS or _autocorrelation(best, scales) > min(2.5, n / 200):
+    # A weak signal, or one that few points sample, can hide at any length. With more points, any
+    # detail worth finding shows in the residuals.
+    noise = np.exp(2 * best.logs[-1]) if data.noise is None else data.noise.mean()
+    weak = n < MANY_POINTS and best.kernel.variance < noise * max(2, (200 / n) ** 2)
+    if n <= FEW_POINTS or weak or _autocorrelation(best, scales) > min(2.5, n / 200):
         guesses = _best_first(data, grid - 0.7 * (roles == "noise"))
-        best = restart(guesses[: 4 if n < 1000 else 1])
-        if n > MAX_DENSE and _autocorrelation(best, scales) > 5:
+        finest = grid[-1] - (roles == "length") - 1.5 * (roles == "noise")
+        found = restart([*guesses[:4], finest] if n < MANY_POINTS else guesses[:1])
+        # A length below the spacing imitates noise. One close pair of points can make that look a
+        # little better than the noise itself, so it must win by two standard errors.
+        below_spacing = (found.logs < scales.typical - scales.depth)[roles == "length"].any()
+        imitates_noise = below_spacing and data.noise is None and n > FEW_POINTS
+        best = best if imitates_noise and found.value < best.value + 2 else found
+        limited = n > MAX_DENSE and not has_state_space(data.form, data.x)
+        if limited and _autocorrelation(best, scales) > 5:
             raise TooLarge(
                 f"y has finer detail than can be fitted to {n:,} points: at short lengths the "
-                f"limit is {MAX_DENSE:,} points. Average the data in bins, or fit it in parts."
+                f"limit is {MAX_DENSE:,} points. With one column of x, a Matérn kernel takes more. "
+                "Or average the data in bins, or fit them in parts."
             )
     return best
 
