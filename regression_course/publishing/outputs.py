@@ -1,9 +1,12 @@
 """What a solution's cells show, apart from the exercises, and how a slide names a piece of it."""
 
+import base64
+import io
 import re
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
+from PIL import Image
 
 from regression_course import lessons
 from regression_course.errors import CourseError
@@ -19,6 +22,12 @@ class Output:
     cell: int  # its index in the solution
     code: str
     png: str = ""  # in base64
+
+    @property
+    def aspect(self) -> float:
+        """A picture's width over its height."""
+        width, height = Image.open(io.BytesIO(base64.b64decode(self.png))).size
+        return width / height
 
 
 def is_public(cell: NotebookNode) -> bool:

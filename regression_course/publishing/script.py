@@ -33,6 +33,7 @@ _PART = re.compile(
 
 @dataclass(frozen=True)
 class Poll:
+    question: str
     options: list[str]
     right: int
 
@@ -113,16 +114,17 @@ class _Reader:
                 slide.notes = part["notes"].strip()
             elif part:
                 try:
-                    slide.steps[-1].append(self.block(part))
+                    slide.steps[-1].append(self.block(part, slide))
                 except CourseError as error:
                     self.faults.append(f'Slide "{title}": {error}')
             if text_below:
                 slide.steps[-1].append(Block("Text", text_below))
         return slide
 
-    def block(self, part: re.Match[str]) -> Block:
+    def block(self, part: re.Match[str], slide: Slide) -> Block:
         if part["poll"]:
-            self.last_poll = _poll(part["poll"].splitlines())
+            question = slide.blocks[-1].text if slide.blocks else slide.title
+            self.last_poll = _poll(question, part["poll"].splitlines())
             return Block("Poll", poll=self.last_poll)
         kind, words = part["kind"], part["words"].strip()
         if kind == "Answer":
@@ -144,12 +146,12 @@ def _cut(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str] | 
         yield match, text[match.end() if match else 0 : end].strip()
 
 
-def _poll(lines: list[str]) -> Poll:
+def _poll(question: str, lines: list[str]) -> Poll:
     boxes, options = zip(*(line.split("] ", 1) for line in lines), strict=True)
     ticked = [index for index, box in enumerate(boxes) if box.lower().endswith("x")]
     if len(ticked) != 1:
         raise CourseError('a poll needs exactly one right option, marked "- [x]".')
-    return Poll(list(options), ticked[0])
+    return Poll(question, list(options), ticked[0])
 
 
 def _setting(text: str) -> tuple[str, list[str]]:
