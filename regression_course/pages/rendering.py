@@ -144,7 +144,8 @@ def inert_html(html: str, attachments: Mapping[str, str]) -> Markup:
 
 
 def _coloured_fence(code: str, language: str, _options: str) -> str:
-    return code_html(code) if language in ("python", "py", "ipython") else ""
+    # Plain text: joined to Markup, the tags that go around it would be escaped.
+    return str(code_html(code)) if language in ("python", "py", "ipython") else ""
 
 
 _PYTHON, _SPANS = PythonLexer(), HtmlFormatter(nowrap=True)

@@ -103,3 +103,7 @@ def test_a_comment_has_maths_and_lines_but_no_html():
     page = Parsed(note_html("Use <b>$\\sigma$</b>\nhere"))
     assert page.tags == ["p", "math", "mi", "br"]
     assert "<b>σ</b>" in page.text
+
+
+def test_a_block_of_python_stays_a_block():
+    assert notebook_html("```python\nf(1)\n```").startswith("<pre><code>")
