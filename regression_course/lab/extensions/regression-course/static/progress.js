@@ -4,7 +4,7 @@ import { goToCell } from "./places.js";
 const STATES = {
   done: ["✓", "done"],
   wrong: ["✗", "not right yet"],
-  unchecked: ["•", "not checked: run its check, and save"],
+  unchecked: ["?", "not checked: run its check, and save"],
   blank: ["○", "not started"],
 };
 
@@ -54,7 +54,7 @@ function page({ notebooks, next }, current, open) {
   return [
     element("header", "", element("h2", "", `${countDone(items)} of ${items.length} done`), advice),
     ...notebooks.map((notebook) => row(notebook, notebook.file === current, open)),
-    element("p", "note", "✓ done  ✗ not right yet  • not checked  ○ not started. Save to update."),
+    element("p", "note", "✓ done  ✗ not right yet  ? not checked  ○ not started. Save to update."),
   ];
 }
 
