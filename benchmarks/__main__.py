@@ -11,7 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from benchmarks.timing import Row, duration
 
-SUITES = "accuracy linear nonlinear pca gp tables sliders grading marks scaling notebooks commands"
+SUITES = """
+accuracy linear nonlinear pca gp tables sliders grading marks scaling
+variants term notebooks commands
+"""
 
 
 def race_table(rows: Iterable[Row]) -> Iterator[Sequence[str]]:

@@ -19,7 +19,7 @@ COMMANDS = [
     f"check solutions/{HEADLINE}.ipynb",
     "new private",
     "release 02 --out homework.zip",
-    "release 15 --roster 3000_students.csv --out project.zip",
+    "release 15 --out project.zip",
     "gradescope 02 --out autograder.zip",
     "grade 100_submissions --out a",
     "grade 1000_submissions --out b",
@@ -39,8 +39,6 @@ def table() -> Iterator[Sequence[str]]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copytree(SOLUTIONS, folder / "solutions")
-        roster = "name,student_id\n" + "".join(f"Student {n},s{n}\n" for n in range(3000))
-        (folder / "3000_students.csv").write_text(roster, encoding="utf-8")
         for student in range(1000):
             notebook = answered(SOLUTIONS / f"{HEADLINE}.ipynb", student)
             for size in (100, 1000) if student < 100 else (1000,):
