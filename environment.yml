@@ -44,7 +44,6 @@ dependencies:
   - scikit-learn>=1.6
   - statsmodels>=0.14
   - furo>=2024.8
-  - latex2mathml>=3.77
   - myst-nb>=1.2
   - sphinx>=8
   - pip

@@ -1,15 +1,24 @@
 """Build the manual and the lessons as a site that needs no network: `python run.py site`."""
 
+import logging
+import os
+import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from latex2mathml.converter import convert
+from math_core import LatexToMathML
 
 from regression_course import lessons
+from regression_course.publishing.assets import STATIC
+from regression_course.publishing.frames import CACHE, FRAMES
+from regression_course.publishing.site import lesson_page
 
 DOCS = Path(__file__).parent
+LATEX = LatexToMathML(allow_unreliable_rendering=True)  # an unknown command is an error
 
 project = html_title = "regression-course"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
@@ -23,30 +32,38 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 default_role = "code"
 napoleon_use_rtype = False
+html_css_files = ["maths.css", "slider.css", "site.css"]
+html_js_files = [("slider.js", {"defer": "defer"})]
+FONT = ["vendor/noto-sans-math.woff2", "vendor/LICENSE-noto.txt"]
+html_static_path = [str(STATIC / name) for name in [*html_css_files, "slider.js", *FONT]]
 
 
 def write_lessons(app: Any) -> None:
-    """Each student copy, with the solution's outputs except where they would show an answer."""
-    shutil.rmtree(DOCS / "lessons", ignore_errors=True)
-    for path in lessons.lesson_paths(DOCS.parent / "solutions"):
-        solution = lessons.read_notebook(path)
-        page = lessons.student_copy(solution)
-        page.metadata.language_info = {"name": "python"}
-        originals = [cell for cell in solution.cells if not lessons.is_marking(cell)]
-        for cell, original in zip(page.cells, originals, strict=True):
-            is_exercise = cell.source != original.source or "check(" in cell.source
-            if cell.cell_type == "code" and not is_exercise:
-                cell.outputs = original.outputs
+    def write(path: Path) -> None:
+        frames = app.config.slider_frames if fnmatch(path.stem, app.config.slider_lessons) else 0
+        store = Path(app.config.slider_cache)
+        page = lesson_page(path, Path(app.outdir, "lessons"), store=store, frames=frames)
         lessons.write_notebook(DOCS / "lessons" / path.name, page)
+
+    logging.getLogger("traitlets").setLevel(logging.WARNING)  # or each kernel announces itself
+    shutil.rmtree(DOCS / "lessons", ignore_errors=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(write, lessons.lesson_paths(DOCS.parent / "solutions")))
 
 
 def write_mathml(writer: Any, node: nodes.Element) -> None:
     """Browsers draw MathML themselves, where MathJax would be fetched from the web."""
-    display = "block" if isinstance(node, nodes.math_block) else "inline"
-    writer.body.append(convert(node.astext(), display=display))
+    is_block = isinstance(node, nodes.math_block)
+    latex = re.sub(r"\\big[lr]?\b", "", node.astext())  # Chromium misplaces such a bracket
+    mathml = LATEX.convert_with_local_state(latex, displaystyle=is_block)
+    writer.body.append(f'<div class="formula">{mathml}</div>' if is_block else mathml)
     raise nodes.SkipNode
 
 
 def setup(app: Any) -> None:
+    # For a quick build: sphinx-build -D slider_lessons="02*" -D slider_frames=10
+    app.add_config_value("slider_lessons", "*", "env")
+    app.add_config_value("slider_frames", FRAMES, "env")
+    app.add_config_value("slider_cache", str(DOCS.parent / CACHE), "env")
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
     app.connect("builder-inited", write_lessons)

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -74,6 +75,7 @@ def lesson_frames(
 
 
 def _draw(path: Path, solution: NotebookNode, data: Files, requests: list[Any]) -> None:
+    print(f"Drawing the sliders of {path.name}", file=sys.stderr)
     needed = copy.deepcopy(solution)
     del needed.cells[max(request["cell"] for request in requests) + 1 :]
     function = f"{drawing.__name__}:draw_requested"

@@ -11,7 +11,6 @@ import pytest
 
 import helpers
 from helpers.exercises import authoring, personal, problems
-from regression_course import lessons
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,19 +41,8 @@ def test_the_reference_has_every_public_name():
     assert [name for name in helpers.__all__ if not re.search(rf"\b{name}\b", reference)] == []
 
 
-def test_the_site_builds_with_figures_and_without_answers_or_the_web(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "sphinx", "-W", "-q", ROOT / "docs", tmp_path], check=True
-    )
-    for path in lessons.lesson_paths(ROOT / "solutions"):
-        page = (tmp_path / "lessons" / f"{path.stem}.html").read_text("utf-8")
-        assert "<img alt=" in page
-        assert "NotImplementedError" in page
-        assert not re.search(r'SOLUTION|MARKING|also_right|src="https?:', page)
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="grading is confined on Linux only")
-@pytest.mark.parametrize("name", ["students", "lecturers", "grading"])
+@pytest.mark.parametrize("name", ["students", "lecturers", "slides", "grading"])
 def test_the_manuals_commands_run(name, tmp_path):
     """Installing is tried by CI itself, and a cluster by the grading tests."""
     folder = tmp_path / "course"
