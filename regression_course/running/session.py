@@ -38,7 +38,7 @@ class Workplace:
 class Session:
     def __init__(self, place: Workplace) -> None:
         self._place = place
-        self._folder = place.folder or Path(tempfile.mkdtemp(dir=place.launcher.root))
+        self._folder = place.folder or Path(tempfile.mkdtemp(dir=place.launcher.root)).resolve()
         write_files(self._folder, place.files)
         self._process = place.launcher.start()
         self._deadline = time.monotonic() + _START_UP

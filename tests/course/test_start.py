@@ -1,5 +1,10 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
+from helpers import check
+from helpers.locations import NOTEBOOKS
 from regression_course.workspace import update_workspace
 
 
@@ -55,6 +60,46 @@ def test_work_is_kept_when_the_record_is_lost(shipped, tmp_path):
     (mine / ".course.json").unlink()
     update_workspace(shipped, mine)
     assert (mine / "00_a.ipynb").read_text() == "my work"
+
+
+def test_a_renamed_notebook_keeps_its_checks(tmp_path, capsys):
+    first_release, old = Path(__file__).parents[1] / "grading/version_1.0", tmp_path / "old"
+    shutil.copytree(first_release, old)
+    (old / "02_least_squares.ipynb.json").rename(old / "02_least_squares.ipynb")
+    mine = tmp_path / "mine"
+    update_workspace(old, mine)
+    (mine / "02_least_squares.ipynb").rename(mine / "my work.ipynb")
+    update_workspace(NOTEBOOKS, mine)
+
+    # Only the first release has no falling line among its cases.
+    code = "check('slope_through_origin', lambda x, y: abs(x @ y / (x @ x)))"
+    for name, mark in ("my work", "✓"), ("02_least_squares", "✗"):
+        exec(code, {"check": check, "__session__": str(mine / f"{name}.ipynb")})
+        assert capsys.readouterr().out.startswith(mark)
+
+
+def test_a_write_that_fails_leaves_no_half_notebook(shipped, tmp_path, monkeypatch):
+    def fill_the_disk(path, content):
+        with path.open("wb") as file:
+            file.write(content[:5] if ".ipynb" in path.name else content)
+        if ".ipynb" in path.name:
+            raise OSError("No space left on device")
+
+    mine = tmp_path / "mine"
+    update_workspace(shipped, mine)
+    upgrade(shipped)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "write_bytes", fill_the_disk)
+        update_workspace(shipped, mine)
+    assert (mine / "00_a.ipynb").read_text() == "old lesson"
+    update_workspace(shipped, mine)
+    assert (mine / "00_a.ipynb").read_text() == "new lesson"
+
+
+def test_half_a_notebook_from_an_earlier_start_is_replaced(shipped, tmp_path):
+    (tmp_path / "00_a.ipynb").write_text("old le")
+    update_workspace(shipped, tmp_path)
+    assert (tmp_path / "00_a.ipynb").read_text() == "old lesson"
 
 
 def test_the_command_fills_my_course_by_default(course, tmp_path):
