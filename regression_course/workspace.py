@@ -31,19 +31,30 @@ def update_workspace(shipped: Path, folder: Path) -> list[str]:
             _copy(shipped / name, folder / name)
             handed_out[name] = _digest(shipped / name)
 
-    hand_out([name for name in data if is_untouched(name)])
+    # Checks hold results from the data, so a file that the student's work reads stays as it is.
+    work = [
+        file
+        for file in folder.glob("*.ipynb")
+        if not ((shipped / file.name).exists() and is_untouched(file.name))
+    ]
+    new_data = [
+        name for name in data if handed_out.get(name) not in (None, _digest(shipped / name))
+    ]
+    kept = [name for name in new_data if (folder / name).exists() and _is_named(name, work)]
+    hand_out([name for name in data if is_untouched(name) and name not in kept])
     for notebook in notebooks:
         # A notebook and its checks belong together: neither is updated without the other.
         names = [notebook.name, f"{CHECKS_FOLDER}/{notebook.stem}.json"]
         changed = any(handed_out.get(name) != _digest(shipped / name) for name in names)
-        if is_untouched(notebook.name):
+        has_old_data = any(_is_named(name, [notebook]) for name in kept)
+        if is_untouched(notebook.name) and not has_old_data:
             if changed and notebook.name in handed_out:
                 news.append(f"{notebook.stem} has changed, and you now have the new version.")
             _keep_earlier_checks(shipped, folder, names[1])
             hand_out(names[::-1])
             continue
-        hand_out([name for name in names if not (folder / name).exists()])
-        if changed:
+        hand_out([name for name in names[1:] if not (folder / name).exists()])
+        if changed or has_old_data:
             aside = folder / "updated" / f"{notebook.stem}-{_digest(*(shipped / n for n in names))}"
             for name in names + data:
                 if not (aside / name).exists():
@@ -56,6 +67,10 @@ def update_workspace(shipped: Path, folder: Path) -> list[str]:
     record = json.dumps({"format": FORMAT_VERSION, "files": handed_out}, indent=1)
     write_whole(folder / RECORD, record.encode())
     return news
+
+
+def _is_named(data_file: str, notebooks: list[Path]) -> bool:
+    return any(data_file.encode() in notebook.read_bytes() for notebook in notebooks)
 
 
 def _keep_earlier_checks(shipped: Path, folder: Path, name: str) -> None:

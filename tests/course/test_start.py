@@ -78,6 +78,24 @@ def test_a_renamed_notebook_keeps_its_checks(tmp_path, capsys):
         assert capsys.readouterr().out.startswith(mark)
 
 
+def test_a_renamed_notebook_keeps_its_data(shipped, tmp_path):
+    (shipped / "00_a.ipynb").write_text("old lesson on data/a.csv")
+    (shipped / "data").mkdir()
+    for name in "ab":
+        (shipped / f"data/{name}.csv").write_text("old")
+    mine = tmp_path / "mine"
+    update_workspace(shipped, mine)
+    (mine / "00_a.ipynb").rename(mine / "my work.ipynb")
+    upgrade(shipped)
+    for name in "ab":
+        (shipped / f"data/{name}.csv").write_text("new")
+    update_workspace(shipped, mine)
+    assert [(mine / f"data/{name}.csv").read_text() for name in "ab"] == ["old", "new"]
+    assert (mine / "checks/00_a.json").read_text() == "old checks"
+    (aside,) = mine.glob("updated/*/00_a.ipynb")
+    assert (aside.parent / "data/a.csv").read_text() == "new"
+
+
 def test_a_write_that_fails_leaves_no_half_notebook(shipped, tmp_path, monkeypatch):
     def fill_the_disk(path, content):
         with path.open("wb") as file:
