@@ -70,6 +70,8 @@ def own_path(path, **expected):
     return Student(["lab"], rewrite=('"data/run.csv"', path), **expected)
 
 
+ROUNDED = """def pearson_r(x, y):
+    return round(np.mean((x - x.mean()) * (y - y.mean())) / x.std() / y.std(), 6)"""
 MINIMISED = """from scipy.optimize import minimize
 def least_squares_line(x, y):
     return minimize(lambda p: np.sum((y - p[0] - p[1] * x) ** 2), [0, 0]).x"""
@@ -120,9 +122,7 @@ CLASS = {
     "colab": set_up("from google.colab import drive\ndrive.mount('drive')"),
     "own library": set_up("import only_at_home as sns, numpy\nsns.set_theme()"),
     "timed cell": set_up("%%time\nimport only_at_home"),
-    "rounds": Student(
-        [CORRELATION], {"pearson_r": "pearson_r = lambda x, y: round(np.corrcoef(x, y)[0, 1], 6)"}
-    ),
+    "rounds": Student([CORRELATION], {"pearson_r": ROUNDED}),
     "optimiser": Student([LINE], {"least_squares_line": MINIMISED}),
     "matrix": Student([LINE], line_answer("np.matrix([[intercept, slope]])")),
     "data frame": Student(
