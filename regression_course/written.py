@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from regression_course import lessons
 from regression_course.lessons import WRITE_HERE
-from regression_course.running.submitted import Cell
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 HEADING = re.compile(
     r"\*\*Your (?P<kind>answer|figure)\*\* \(`(?P<name>\w+)`, (?P<points>\d+(\.\d+)?) points?\)"
 )
-ELSEWHERE = "[Nothing is under the question. This is from elsewhere in the notebook.]"
 _RUBRIC = re.compile(r"^\W*Rubric\W*$", re.MULTILINE | re.IGNORECASE)
 _RUBRIC_LINE = re.compile(r"[-*] +\((?P<points>[-+−]?\d*\.?\d+)\) +(?P<text>.+)", re.DOTALL)
 _PROBLEM = re.compile(r"""\.problem\(\s*["'](\w+)["']""")
@@ -125,40 +123,3 @@ def faults_in_questions(solution: NotebookNode) -> Iterator[str]:
         total = sum(points for points, _ in question.rubric if points > 0)
         if question.rubric and not math.isclose(total, question.points):
             yield f"{question.name}: its rubric gives {total:g} points, not {question.points:g}."
-
-
-def written_answers(
-    questions: Sequence[WrittenQuestion], given: Collection[str], cells: Sequence[Cell]
-) -> dict[str, str]:
-    """What a student wrote for each question. `given` has the text of the blank copy's cells.
-
-    Students write under the heading, over it, in new cells and in the question's own cell. So an
-    answer is whatever is new, from the question or its heading to the next cell of the lesson.
-    """
-    openings = set(map(_opening, given)) - {""}
-    found: dict[str, list[str]] = {question.name: [] for question in questions}
-    elsewhere: list[str] = []
-    current = None
-    for cell in cells:
-        source = cell.source.strip()
-        is_code = cell.cell_type == "code"
-        asked = [q for q in questions if q.text and source.startswith(q.text)]
-        if heading := HEADING.search(source):
-            current = next((q for q in questions if q.name == heading["name"]), None)
-        elif asked:
-            current = max(asked, key=lambda question: len(question.text))
-        elif source and (source in given or (is_code and _opening(source) in openings)):
-            current = None
-        text = HEADING.sub("", source.removeprefix(current.text if current else ""))
-        if text := text.replace(WRITE_HERE, "").strip():
-            if current:
-                found[current.name].append(text)
-            elif not is_code and source not in given:
-                elsewhere.append(text)
-    fallback = [ELSEWHERE, *elsewhere] if elsewhere else []
-    return {name: "\n\n".join(dict.fromkeys(texts or fallback)) for name, texts in found.items()}
-
-
-def _opening(source: str) -> str:
-    """What a code cell of the lesson still starts with once it has been filled in."""
-    return re.split(r"[\n(=]", source, maxsplit=1)[0].strip()

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from helpers.locations import NOTEBOOKS
 from regression_course import lessons
-from regression_course.running.submitted import (
-    Submitted,
-    read_cells,
-)
-from regression_course.written import ELSEWHERE, WrittenQuestion, written_answers, written_questions
+from regression_course.running.submitted import Submitted, read_cells
+from regression_course.written import HEADING, WrittenQuestion, written_questions
+from regression_course.written_answers import ELSEWHERE, find_answers
 
 
 @dataclass(frozen=True)
@@ -33,14 +31,14 @@ def written_answers_in(
     notebook: Submitted, given: set[str], not_attempted: set[str]
 ) -> list[WrittenAnswer]:
     if not notebook.origin.cells:  # then only what is under a question's own heading is surely new
-        given = {cell.source.strip() for cell in notebook.cells}
+        given = {cell.source.strip() for cell in notebook.cells if not HEADING.search(cell.source)}
     questions = written_questions(notebook)  # type: ignore[arg-type]
-    answers = written_answers(questions, given, notebook.cells)
+    answers = find_answers(questions, given, notebook.cells)
 
     def is_blank(question: WrittenQuestion) -> bool:
         if question.is_figure:
             return question.figure_variable in not_attempted
-        answer = answers[question.name]
+        answer = answers[question.name].text
         is_in_the_question = bool(question.text) and question.text not in given
         return not is_in_the_question and (not answer or answer.startswith(ELSEWHERE))
 

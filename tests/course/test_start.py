@@ -62,7 +62,8 @@ def test_work_is_kept_when_the_record_is_lost(shipped, tmp_path):
     assert (mine / "00_a.ipynb").read_text() == "my work"
 
 
-def test_a_renamed_notebook_keeps_its_checks(tmp_path, capsys):
+def test_a_renamed_notebook_keeps_its_checks(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("helpers.exercises.stored.SAME_TASKS", {})  # as if the task had changed
     first_release, old = Path(__file__).parents[1] / "grading/version_1.0", tmp_path / "old"
     shutil.copytree(first_release, old)
     (old / "02_least_squares.ipynb.json").rename(old / "02_least_squares.ipynb")
@@ -122,5 +123,5 @@ def test_half_a_notebook_from_an_earlier_start_is_replaced(shipped, tmp_path):
 
 def test_the_command_fills_my_course_by_default(course, tmp_path):
     course("start", "--no-lab", cwd=tmp_path)
-    assert len(list(tmp_path.glob("my-course/*.ipynb"))) == 16
-    assert len(list(tmp_path.glob("my-course/checks/*.json"))) == 16
+    assert len(list(tmp_path.glob("my-course/[0-9]*.ipynb"))) == 16
+    assert len(list(tmp_path.glob("my-course/checks/[0-9]*.json"))) == 16
