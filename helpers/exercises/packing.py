@@ -85,6 +85,11 @@ def unpack_input(value: Plain) -> Any:
 def show_input(value: Plain) -> str:
     """An input on one line. A function is shown as its source, and is not run."""
     match value:
+        case list() if any(isinstance(item, dict | list) for item in value):
+            return f"[{', '.join(map(show_input, value[:16]))}]"
+        case {"dict": items}:
+            pairs = (f"{name}: {show_input(item)}" for name, item in items[:16])
+            return "{" + ", ".join(pairs) + "}"
         case {"function": source}:
             return " ".join(source.split())[:240]
         case {"import": path}:

@@ -49,7 +49,15 @@ def marked_again(problem: Problem, kept: list[Packed]) -> Pool:
     """Variants that were handed out, with the keys that the solution gives them now."""
     sample, *variants = kept
     pool = Pool(problem, sample, variants)
-    pool.keys = [pool.keys_for(facts) for facts in variants]
+    try:
+        pool.keys = [pool.keys_for(facts) for facts in variants]
+        problem.shown(sample)
+    except (ValueError, KeyError) as error:
+        raise ValueError(
+            f"The notebook no longer fits the variants of {problem.name} that were released. "
+            "Undo the change, or give the problem a new name so that it is drawn afresh. "
+            f"The cause: {error}"
+        ) from error
     return pool
 
 

@@ -46,3 +46,11 @@ def test_the_wheel_works_outside_the_checkout_and_hands_out_no_solution(tmp_path
         b"0 / 7"
         in python("-m", "regression_course", "check", "my-course/02_least_squares.ipynb").stdout
     )
+
+    assert python("-m", "regression_course", "new", "term").returncode == 0
+    sets = {path.name for path in ROOT.glob("solutions/homework/*.ipynb")}
+    assert sets < {path.name for path in tmp_path.glob("term/solutions/*.ipynb")}
+    # A handout has this same copy of the package.
+    bundled = [path.read_bytes() for path in tmp_path.glob("term/course-package/**/*.ipynb")]
+    assert bundled and not any(b"MARKING" in text for text in bundled)
+    assert not list(tmp_path.glob("regression_course/**/personal"))
