@@ -22,6 +22,10 @@ def test_the_six_points(lesson):
     )
 
 
+def test_the_textbook_band_fails_on_ten_points_and_the_default_holds(lesson):
+    lesson.prints("textbook band: 84%, fit_gp's band: 95%")
+
+
 def test_the_supernovae(lesson):
     lesson.prints("42.1332 ± 0.0104", "χ² = 685 for 1588", "1.5 times the scatter")
 
@@ -62,6 +66,8 @@ def test_amplitude_moves_only_the_band_and_the_likelihood_peaks_where_we_say():
     assert top == pytest.approx(-14.5, abs=0.05)
     for length, noise in [(0.3, 0), (3, 0), (1.7, 0.3), (1.7, 2)]:
         assert decimals(slider.set(length=length, noise=noise).readout)[0] < top
+    exact, noisy = (decimals(slider.set(length=3, noise=noise).readout)[0] for noise in (0, 1))
+    assert noisy > exact
 
 
 def test_the_error_of_the_distance_modulus_at_each_redshift():
