@@ -62,7 +62,7 @@ def workshop() -> Files:
         # It is there from the first commit, so that every clone of the folder draws alike.
         f"solutions/{SECRET_FILE}": new_secret().encode(),
         ".github/workflows/grade.yml": workflow.replace(b"SEED", b"%d" % secrets.randbits(48)),
-        ".gitignore": IGNORED,
+        ".gitignore": IGNORED + b"/grades/*\n!/grades/marks.csv\n/graded-*\n",
         "submissions/.gitkeep": b"",
     }
 

@@ -1,6 +1,7 @@
 """Change the gradebook. Each change is saved at once, and logs every score that it moves."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -30,6 +31,7 @@ class Gradebook(Reader):
         folder.mkdir(parents=True, exist_ok=True)
         super().__init__(Storage(folder / FILE_NAME))
         self.folder = folder
+        self._touched: set[str] | None = None  # the assignments that `one_change` has to settle
 
     def close(self) -> None:
         self.storage.close()
@@ -168,6 +170,18 @@ class Gradebook(Reader):
         else:
             self.storage.run("REPLACE INTO dismissed VALUES (?)", notice)
 
+    @contextmanager
+    def one_change(self, reason: str) -> Iterator[None]:
+        """Save many entries together, and log only where each score ends up."""
+        with self.storage.transaction():
+            touched = self._touched = set()
+            try:
+                yield
+            finally:
+                self._touched = None
+            for assignment in sorted(touched):
+                self.settle(assignment, None, reason)
+
     def settle(
         self, assignment: str, students: Iterable[int] | None, reason: str, *, seen: bool = True
     ) -> None:
@@ -175,6 +189,9 @@ class Gradebook(Reader):
 
         What the lecturer enters counts as `seen`. What a run of the grader changes does not.
         """
+        if self._touched is not None:
+            self._touched.add(assignment)
+            return
         query = "SELECT student, score FROM scores WHERE assignment = ?"
         if students is None:
             rows, old = self.rows(assignment), dict(self.storage.run(query, assignment).fetchall())

@@ -58,6 +58,7 @@ class Exercise(Struct, frozen=True):
     name: str
     points: float
     hints: list[str] = []  # one for each known mistake
+    is_secret: bool = False  # `check` does not tell the student whether it is right
 
 
 class Question(Struct, frozen=True):

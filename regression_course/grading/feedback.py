@@ -40,7 +40,7 @@ def stamps(book: Gradebook, rows: Sequence[Row]) -> dict[str, str]:
     common = {}
     for name, scheme in {row.assignment: row.scheme for row in rows}.items():
         rubrics = [book.rubric(name, question.name) for question in scheme.assignment.questions]
-        common[name] = digest(scheme, rubrics, package_version())
+        common[name] = digest(replace(scheme, line_points={}), rubrics, package_version())
     return {
         row.key: digest(common[row.assignment], [v for v in astuple(row) if v is not row.scheme])
         for row in rows

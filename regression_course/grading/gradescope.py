@@ -10,6 +10,7 @@ from regression_course.grading.exports import as_json, exercise_results
 
 # An error's own words could quote the solution, so they go only to the log.
 FAILURE = "Grading did not finish, so this is not your score. Please tell your lecturer."
+_TOLD = "unreadable", "unknown lesson", "unknown ID", "cell errors", "answer not run", "blocked"
 
 
 def write_failure(path: Path) -> None:
@@ -28,7 +29,9 @@ def write_results(path: Path, book: Gradebook, hand_ins: Collection[int]) -> Non
             remarks.append(f"{hand_in.file}: hand in only one copy of {row.assignment}.")
             continue
         score += row.score
-        remarks += [f"{hand_in.file}: {note}" for note in row.flags.values()]
+        remarks += [f"{hand_in.file}: {row.flags[flag]}" for flag in _TOLD if flag in row.flags]
+        # Gradescope hides the total too, while any test is hidden.
+        secret = {one.name for one in row.scheme.assignment.exercises if one.is_secret}
         tests += [
             {
                 "name": f"{row.assignment}: {exercise['name']}",
@@ -36,6 +39,7 @@ def write_results(path: Path, book: Gradebook, hand_ins: Collection[int]) -> Non
                 "max_score": exercise["max_points"],
                 "status": "passed" if exercise["status"] == "right" else "failed",
                 "output": exercise["message"],
+                "visibility": "after_published" if exercise["name"] in secret else "visible",
             }
             for exercise in exercise_results(row)
         ]

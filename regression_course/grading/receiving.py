@@ -14,7 +14,7 @@ from regression_course.grading.enrolment import Enrolment, Match
 from regression_course.grading.matching import group_key
 from regression_course.grading.rosters import Listing, Roster
 from regression_course.grading.solutions import Solution
-from regression_course.grading.version_1_work import recognise_old_work
+from regression_course.grading.version_1_work import recognise_old_file, recognise_old_work
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,9 @@ def receive(
                 notes += [] if book.scheme(name).moodle_maximum else [_NO_WORKSHEET.format(name)]
 
         for hand_in, arrival in hand_ins:
-            if arrival.submission.spool and not hand_in.problem:
+            if hand_in.problem:
+                recognise_old_file(book, hand_in)
+            elif arrival.submission.spool:
                 solution = solutions[hand_in.assignment]
                 recognise_old_work(book, hand_in, arrival.submission.spool, solution)
         numbers = intake.add_hand_ins(book, [hand_in for hand_in, _ in hand_ins])
@@ -136,11 +138,13 @@ def _applies(
     if not any(number for number, _ in numbers):
         return True
     query = "SELECT moodle_id, student FROM places WHERE assignment = ? AND moodle_id != ''"
+    students = book.students()
 
     def known(assignment: str) -> set[tuple[str, int]]:
         theirs = arrivals.get(assignment, [])
         new = {(one.moodle_id, one.match.student.id) for one in theirs if one.moodle_id}
-        return new.union(book.storage.run(query, assignment))
+        pairs = new.union(book.storage.run(query, assignment))
+        return {(n, s) for n, s in pairs if students[s].listed or students[s].anonymous}
 
     if own := known(name):
         return not own.isdisjoint(numbers)

@@ -71,9 +71,10 @@ class SheetLines:
             for line in lines:
                 self._remember(_identity(line), source, {})
         filled = {_identity(line) for line in lines if entries_of(line)}
-        for line, row in zip(lines, found, strict=True):
-            if entries_of(line) or _identity(line) not in filled:  # a blank copy clears nothing
-                self._enter_line(source, line, row)
+        with self._book.one_change(f"Marks were entered in {source}."):
+            for line, row in zip(lines, found, strict=True):
+                if entries_of(line) or _identity(line) not in filled:  # a blank copy clears nothing
+                    self._enter_line(source, line, row)
         return found
 
     def _without_borrowed_key(self, line: Line) -> Line:

@@ -18,7 +18,9 @@ class Solution:
     personal: Personal
 
     def for_gradebook(self, keys: list[Key]) -> work.Assignment:
-        exercises = [work.Exercise(key.name, key.points, list(key.hints)) for key in keys]
+        exercises = [
+            work.Exercise(key.name, key.points, list(key.hints), key.has_no_tick) for key in keys
+        ]
         questions = [
             work.Question(
                 *(q.name, q.points, q.text, q.model, q.is_figure),

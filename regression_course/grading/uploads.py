@@ -55,7 +55,9 @@ def moodle_csv(homework: Iterable[Sequence[Row]], now: datetime) -> bytes:
             number = max(row.place.moodle_id for row in theirs)
             scores = {row.assignment: row.score for row in theirs if row.is_final}
             is_decided = all(row.assignment in scores for row in theirs if row.is_graded)
-            if scores and is_decided and not student.is_group:
+            # With no worksheet to check it against, a stranger's number may be a group's.
+            is_person = not student.is_group and (out_of or "not on roster" not in theirs[0].flags)
+            if scores and is_decided and is_person:
                 ids = [number and f"Participant {number}", student.name, student.student_id]
                 grade = [scale * sum(scores.values()), scale * possible]
                 lines.append([*ids, student.email, *grade, now.isoformat(timespec="seconds")])

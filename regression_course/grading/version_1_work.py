@@ -34,6 +34,15 @@ def recognise_old_work(book: Gradebook, arrival: HandIn, file: Path, solution: S
             return
 
 
+def recognise_old_file(book: Gradebook, arrival: HandIn) -> None:
+    """A file that cannot be graded has only its name to go by."""
+    versions = book.hand_ins("assignment = ? AND sender = ?", arrival.assignment, arrival.sender)
+    for one in versions if all(one.content != arrival.content for one in versions) else []:
+        if one.is_from_version_1 and one.problem and Path(one.file).name == Path(arrival.file).name:
+            intake.update_hand_in(book, replace(one, content=arrival.content))
+            return
+
+
 def _words(text: str) -> str:
     """Answers now have fences around their code, and other names for their pictures."""
     return "".join(re.sub(r"````(python)?|(attachment|data):[^)>\"']+", "", text).split())

@@ -83,12 +83,14 @@ def test_the_bundled_package_is_whole(homework):
 
 
 @on_linux
-def test_the_grading_workflow_grades(private, homework):
+def test_the_grading_workflow_grades(course, private, homework):
     submit(homework, private / "submissions/student_a/anything.ipynb")
     (private / "roster.csv").write_text("name\nstudent_a\nstudent_b\n")
-    (command,) = workflow_commands(private / ".github/workflows/grade.yml")
-    bash("-ec", " ".join(["course", *command]), cwd=private)
-    grades = pd.read_csv(private / "grades/grades.csv")[["student", "score", "status"]]
+    (job,) = yaml.safe_load((private / ".github/workflows/grade.yml").read_bytes())["jobs"].values()
+    (script,) = (step["run"] for step in job["steps"] if step.get("name") == "Grade")
+    bash("-ec", script, cwd=private)
+    course("merge", "grades", "--out", "at home", cwd=private)
+    grades = pd.read_csv(private / "at home/grades.csv")[["student", "score", "status"]]
     assert grades.values.tolist() == [["student_a", 2, "ok"], ["student_b", 0, "missing"]]
 
 
@@ -104,6 +106,13 @@ def test_the_gradescope_autograder_writes_its_results(course, private, homework,
     bash("source/run_autograder", cwd=tmp_path)
     results = json.loads((tmp_path / "results/results.json").read_bytes())
     assert sum(test.get("score", 0) for test in results["tests"]) == 2
+
+    (tmp_path / "source/solutions/homework_1.ipynb").write_text("damaged")
+    with pytest.raises(subprocess.CalledProcessError):
+        bash("source/run_autograder", cwd=tmp_path)
+    assert (
+        "did not finish" in json.loads((tmp_path / "results/results.json").read_bytes())["output"]
+    )
 
 
 def test_a_release_never_overwrites(course, private):

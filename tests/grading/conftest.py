@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -109,6 +110,40 @@ class Course:
 
     def hand_in(self, student, cells, name="work.ipynb"):
         return self.write(self.inbox / student / name, cells)
+
+    def download(self, name, files):
+        with zipfile.ZipFile(self.root / name, "w") as archive:
+            for file, cells in files.items():
+                archive.writestr(file, self.text(cells))
+        return self.root / name
+
+    def second_lesson(self):
+        """Adds a lesson with an exercise out of 1 and a question out of 3. Returns right work."""
+        code = [cell.replace("mean", "average") for cell in LESSON[4:7]]
+        heading = "**Your answer** (`how`, 3 points)"
+        start = [("markdown", "# The second lesson"), LESSON[1]]
+        model = f"{heading}\n\n### BEGIN SOLUTION\nSo.\n### END SOLUTION"
+        end = ("markdown", "How?")
+        self.write(self.solutions / "second.ipynb", [*start, *code, end, ("markdown", model)])
+        return [
+            *start,
+            MEAN.replace("mean", "average"),
+            code[2],
+            end,
+            ("markdown", f"{heading} So."),
+        ]
+
+    def roster(self, text, encoding="utf-8"):
+        return "--roster", self.write(self.root / "roster.csv", text.encode(encoding))
+
+    def mark(self, changes, encoding="utf-8", delimiter=",", name="marks.csv"):
+        """Fill in the sheet, by student or by file, and save it as a spreadsheet might."""
+        rows = self.table(name)
+        rows = [row | changes.get(row["student"], changes.get(row["file"], {})) for row in rows]
+        with (self.out / name).open("w", encoding=encoding, errors="replace", newline="") as file:
+            writer = csv.DictWriter(file, {c: 0 for row in rows for c in row}, delimiter=delimiter)
+            writer.writeheader()
+            writer.writerows(rows)
 
     def arguments(self, *options, path=None):
         given = [path or self.inbox, "--out", self.out, "--solutions", self.solutions, *options]

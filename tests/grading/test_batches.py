@@ -85,20 +85,25 @@ def test_only_what_changed_is_graded_again(course):
 @pytest.mark.skipif(sys.platform != "linux", reason="only the fork server outlives the grader")
 @pytest.mark.parametrize("signal", [2, 9])
 def test_an_interrupted_run_leaves_nothing_running_and_resumes(course, signal):
+    course.hand_in("marked", course.answered())
+    course.grade()
+    course.mark({"marked": {"override": "7", "comment": "Still here"}})
     for student in range(6):
         course.hand_in(str(student), course.answered(SLOW))
     (temporary := course.root / "temporary").mkdir()
     with course.start("--jobs", 1, env=os.environ | {"TMPDIR": str(temporary)}) as grader:
-        wait_for(lambda: records(course))
+        wait_for(lambda: len(records(course)) > 1)
         family = psutil.Process(grader.pid).children(recursive=True)
         grader.send_signal(signal)
     alive = psutil.wait_procs(family, timeout=3)[1]
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
     assert not list(temporary.iterdir())
     before = records(course)
-    assert len(before) < 6
+    assert len(before) < 7
+    (course.out / "marks.csv").unlink()
     assert {row["score"] for row in course.grade().values()} == {"7"}
     assert before.items() < records(course).items()
+    assert "Still here" in course.page("feedback/marked-tiny.html")
 
 
 def test_a_broken_solution_stops_before_anyone_is_graded(course):

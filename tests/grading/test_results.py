@@ -23,24 +23,10 @@ Participant 12,Same Name,two@example.org,Submitted for grading,,100.00,-
 """  # noqa: E501
 
 
-def roster(course, text, encoding="utf-8"):
-    return "--roster", course.write(course.root / "roster.csv", text.encode(encoding))
-
-
-def mark(course, changes, encoding="utf-8", delimiter=","):
-    """Fill in the sheet, by student or by file, and save it as a spreadsheet might."""
-    rows = course.table("marks.csv")
-    rows = [row | changes.get(row["student"], changes.get(row["file"], {})) for row in rows]
-    with (course.out / "marks.csv").open("w", encoding=encoding, errors="replace", newline="") as f:
-        writer = csv.DictWriter(f, {c: 0 for row in rows for c in row}, delimiter=delimiter)
-        writer.writeheader()
-        writer.writerows(rows)
-
-
 def test_canvas_round_trip(course):
     course.write(course.inbox / "étudianteotest_LATE_101_5_a.ipynb", course.answered(mean=""))
     course.write(course.inbox / "stranger_103_6_a.ipynb", course.answered())
-    rows = course.grade(*roster(course, CANVAS_GRADEBOOK, "cp1252"))
+    rows = course.grade(*course.roster(CANVAS_GRADEBOOK, "cp1252"))
     assert {name: row["status"] for name, row in rows.items()} == {
         "Absent, Test": "missing",
         "Étudiante, O'Test": "late",
@@ -57,7 +43,7 @@ def test_canvas_round_trip(course):
 def test_moodle_round_trip_with_namesakes(course):
     course.hand_in("Same Name_11_assignsubmission_file", course.answered())
     course.hand_in("Same Name_12_assignsubmission_file", course.answered(scaled=""))
-    rows = course.grade(*roster(course, MOODLE_WORKSHEET))
+    rows = course.grade(*course.roster(MOODLE_WORKSHEET))
     assert [rows[f"Same Name ({n})"]["status"] for n in (11, 12)] == ["late", "ok"]
     uploaded = course.table("moodle.csv")
     assert [(r["Identifier"], r["Grade"]) for r in uploaded] == [
@@ -72,7 +58,7 @@ def test_a_stray_notebook_changes_nobody_elses_result(course):
     course.hand_in("Same Name_11_assignsubmission_file", course.answered())
     course.hand_in("Same Name_12_assignsubmission_file", course.answered())
     course.hand_in("Same Name_12_assignsubmission_file", other, "stray.ipynb")
-    course.grade(*roster(course, MOODLE_WORKSHEET))
+    course.grade(*course.roster(MOODLE_WORKSHEET))
     assert [row["notebook"] for row in course.table("grades.csv")] == ["other", "tiny", "tiny"]
     assert [row["Grade"] for row in course.table("moodle.csv")] == ["100", "100"]
     assert "Few handed in other" in course.printed
@@ -82,7 +68,7 @@ def test_a_plain_roster_fits_by_id_or_by_name_in_any_order(course):
     for folder in "007", "otest_etudiante", "Twin Test":
         course.hand_in(folder, course.answered())
     people = "Name;Student ID\nOne Test;007\nÉtudiante OTest;8\nTwin Test;9\nTwin Test;10\n"
-    rows = course.grade(*roster(course, people))
+    rows = course.grade(*course.roster(people))
     assert {name: row["status"] for name, row in rows.items()} == {
         "One Test": "ok",
         "Étudiante OTest": "ok",
@@ -102,7 +88,7 @@ def test_marks_merge_and_the_sheet_is_never_rewritten(course, encoding, delimite
         "b": {"written_why": "2", "penalty_percent": "25%", "override_mean": "1"},
         "c": {"override": "3"},
     }
-    mark(course, changes, encoding, delimiter)
+    course.mark(changes, encoding, delimiter)
     saved = (course.out / "marks.csv").read_bytes()
     course.hand_in("newcomer", course.answered(words=""))
     rows = course.grade("--seed", 5)
@@ -129,7 +115,7 @@ def test_a_sheet_saved_as_a_workbook_is_found(course):
     book.save(course.out / "marks.xlsx")
     assert course.grade()["a"]["score"] == "7.5"
     assert "marks for 'gone'" in course.printed
-    mark(course, {"a": {"penalty": "1"}})
+    course.mark({"a": {"penalty": "1"}})
     with pytest.raises(CourseError, match=r"marks\.xlsx and marks\.csv"):
         course.grade()
 
@@ -146,7 +132,7 @@ def test_a_sheet_saved_as_a_workbook_is_found(course):
 def test_a_bad_mark_is_refused(course, entry, words):
     course.hand_in("a", course.answered())
     course.grade()
-    mark(course, {"a": entry})
+    course.mark({"a": entry})
     with pytest.raises(CourseError, match=words):
         course.grade()
 
@@ -159,7 +145,7 @@ def test_a_repeat_waits_for_the_lecturer(course):
     assert [(row["score"], row["status"]) for row in rows] == [("7", "repeated"), ("5", "repeated")]
     assert len({row["feedback"] for row in rows}) == 2
     assert course.table("canvas.csv")[1:] == course.table("moodle.csv") == []
-    mark(course, {"inbox/a/second.ipynb": {"use": "yes"}})
+    course.mark({"inbox/a/second.ipynb": {"use": "yes"}})
     course.grade()
     assert course.table("canvas.csv")[1]["tiny"] == course.table("moodle.csv")[0]["Grade"] == "5"
 
@@ -175,6 +161,16 @@ def test_gradescope(course):
         (4, 4, "passed"),
     ]
     assert "Divide by n." in result["tests"][0]["output"]
+
+
+def test_gradescope_hides_what_a_student_could_find_by_trying(course):
+    marking = '### MARKING\nExercise("which", "b", points=1, personal=True)'
+    extra = ["### BEGIN SOLUTION\nwhich = 'b'\n### END SOLUTION", marking, 'check("which", which)']
+    course.write(course.solutions / "tiny.ipynb", [*course.LESSON, *extra])
+    course.hand_in("a", [*course.answered(), "which = 'b'"])
+    course.grade("--gradescope", course.out / "gradescope.json")
+    tests = json.loads(course.page("gradescope.json"))["tests"]
+    assert [test["visibility"] for test in tests] == ["visible"] * 3 + ["after_published"]
 
 
 def test_no_notebook_at_all(course):
