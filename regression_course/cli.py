@@ -21,7 +21,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 commands.command(context_settings={"ignore_unknown_options": True})(start)
-for command in (check, build, slides, new, release, grade, merge, gradescope, libraries):
+for command in (check, build, slides, new, release, grade, mark, merge, gradescope, libraries):
     commands.command()(command)
 
 

@@ -67,6 +67,8 @@ def find_answers(
             elsewhere = {index: text for index, text in found[None].items() if index in prose}
         note = [ELSEWHERE] if elsewhere and not parts else []
         parts = dict(sorted((parts | elsewhere).items()))
+        if question.is_figure:  # the caption goes next to the figure, above the code
+            parts = {index: parts[index] for index in parts if index in prose} | parts
         answers[question.name] = _answer(note, parts, cells, pictures, shown)
     return answers
 

@@ -1,6 +1,7 @@
 """The templates' environment. Whatever a template is given is escaped."""
 
 from functools import cache
+from urllib.parse import urlencode
 
 import jinja2
 
@@ -26,7 +27,12 @@ def templates(*packages: str) -> jinja2.Environment:
         code=rendering.code_html,
         figure_uri=rendering.figure_uri,
     )
+    environment.globals["address"] = _address
     return environment
+
+
+def _address(path: str, **query: object) -> str:
+    return f"{path}?{urlencode({name: v for name, v in query.items() if v is not None})}"
 
 
 def points(number: float | None) -> str:

@@ -50,6 +50,7 @@ def test_maths_is_typeset_wherever_jupyter_typesets_it(text):
         (r"From \$5 to \$6", "From $5 to $6"),
         ("`$a$`", "$a$"),
         ("```\n$a$\n```", "$a$"),
+        ("````python\nif a < 1: '$a$'\n````", "if a < 1: '$a$'"),
         ("5$\n\n6$", "5$\n6$"),
         (r"$\frac{a}{$", r"$\frac{a}{$"),
         ("a < b & c", "a < b & c"),

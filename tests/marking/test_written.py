@@ -119,7 +119,7 @@ def figure(data="x = 1", other="y = 2", pixels=b"first"):
 
 def test_a_figure_changes_only_with_the_code_that_it_depends_on():
     assert figure().figures == [b"first"]
-    assert figure().text.endswith("My line.")
+    assert figure().text.startswith("My line.")
     assert figure(other="y = 3", pixels=b"redrawn").fingerprint == figure().fingerprint
     assert figure(data="x = 5").fingerprint != figure().fingerprint
 
