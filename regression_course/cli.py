@@ -9,6 +9,7 @@ from regression_course.commands.build import build
 from regression_course.commands.check import check
 from regression_course.commands.grade import grade, merge
 from regression_course.commands.libraries import libraries
+from regression_course.commands.mark import mark
 from regression_course.commands.release import gradescope, new, release
 from regression_course.commands.slides import slides
 from regression_course.commands.start import start

@@ -20,7 +20,7 @@ from regression_course.gradebook.entries import (
     TermPolicy,
 )
 from regression_course.gradebook.storage import SomeEntry
-from regression_course.marking.answers import Queue, question_named
+from regression_course.pages.marking_queue import Queue, question_named
 from regression_course.marking.desk import Desk
 from regression_course.pages.templating import points
 

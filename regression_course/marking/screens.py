@@ -11,10 +11,10 @@ from regression_course.gradebook.scoring import Row
 from regression_course.gradebook.term import term_totals
 from regression_course.gradebook.work import Answer, digest
 from regression_course.grading.reports import UPLOADS
-from regression_course.marking.answers import Queue, Script, is_in_play, question_named
-from regression_course.marking.attention import to_do
+from regression_course.pages.marking_queue import Queue, Script, is_in_play, question_named
+from regression_course.pages.attention import to_do
 from regression_course.marking.desk import Desk
-from regression_course.marking.progress import progress
+from regression_course.pages.progress import newest_first, progress
 from regression_course.marking.saving import Subject
 
 Values = dict[str, Any]
@@ -31,22 +31,12 @@ class Visit:
 async def overview(visit: Visit) -> Values:
     book = visit.book
     rows = {name: book.rows(name) for name in [*book.assignments(), ""]}
-    name = visit.about.assignment or _newest(rows)
+    name = visit.about.assignment or next(iter(newest_first(rows)), "")
     return {
         "to_do": to_do(book, rows),
         "scheme": book.scheme(name),
         "progress": progress(name, rows) if name else None,
     }
-
-
-def _newest(rows: dict[str, list[Row]]) -> str:
-    """The assignment that began last. Late work for an earlier one does not change that."""
-
-    def began(name: str) -> tuple[bool, int, str]:
-        batches = [row.hand_in.batch for row in rows[name] if row.hand_in]
-        return any(row.scheme.is_set for row in rows[name]), min(batches, default=0), name
-
-    return max(rows.keys() - {""}, key=began, default="")
 
 
 async def assignment(visit: Visit) -> Values:

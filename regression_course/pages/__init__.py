@@ -1,1 +1,1 @@
-"""HTML for students and markers alike: a notebook's text, an answer, and the feedback page."""
+"""The gradebook as HTML: feedback, the class's page, and the parts that `course mark` shares."""

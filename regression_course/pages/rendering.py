@@ -19,11 +19,13 @@ from pygments.lexers import PythonLexer
 from pygments.token import STANDARD_TYPES
 
 _LONGEST_COLOURED = 5_000  # colouring long, odd text can take quadratic time
+_LONGEST_FORMULA = 2_000  # and so can typesetting it
 _MAX_PICTURES = 50 * 2**20  # characters in one answer, which could show one picture many times
 
 # Like Jupyter, take the maths out first, so that Markdown never reads its * and _.
 _MATHS = re.compile(
-    r"""(?P<ticks>`+|~{3,}).+?(?P=ticks) | \\\\?\$  # code and an escaped dollar are not maths
+    r"""(?<![`~])(?P<ticks>`++|~{3,}+).+?(?P=ticks)  # code is not maths,
+    | \\\\?\$  # and nor is an escaped dollar
     | \$\$(?P<display>.+?)\$\$
     | \\\\\[(?P<bracketed>.+?)\\\\\]
     | (?P<environment>\\begin\{(?P<name>\w+\*?)\}.+?\\end\{(?P=name)\})
@@ -109,6 +111,8 @@ def _render(markdown: MarkdownIt, text: str, attachments: Mapping[str, str]) -> 
 
 
 def _mathml(latex: str, display: bool) -> str | None:
+    if len(latex) > _LONGEST_FORMULA:
+        return None
     for theirs, ours in _MATHJAX_SPELLINGS.items():
         latex = latex.replace(theirs, ours)
     try:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from regression_course.gradebook import intake
 from regression_course.gradebook.entries import Decision, Mark
 from regression_course.gradebook.work import Assignment, Exercise, Question
+from regression_course.pages.class_page import class_page
 from regression_course.pages.feedback import feedback_page
 
 
@@ -25,3 +26,12 @@ def test_a_page_has_the_question_answer_rubric_and_comment(book, term):
 
     book.save_policy("hw", replace(book.scheme("hw").policy, show_model_answers=True))
     assert "SECRET" in feedback_page(book, term.row("A <i>"))
+
+
+def test_the_class_page_names_who_needs_the_lecturer(book, term):
+    term.hand_in("Low <b>", points=0, late=True)
+    term.student("Absent")
+    page = class_page(book, book.rows("hw"), {term.row("Low <b>").key: "feedback/low.html"})
+    for shown in ("Low &lt;b&gt;", '"feedback/low.html"', "Absent", "Late, with no", "to mark"):
+        assert shown in page
+    assert not any(tag in page for tag in ("<form", "<script", "<button"))

@@ -108,3 +108,8 @@ def test_a_comment_has_maths_and_lines_but_no_html():
 
 def test_a_block_of_python_stays_a_block():
     assert notebook_html("```python\nf(1)\n```").startswith("<pre><code>")
+
+
+@pytest.mark.parametrize("text", ["`" * 20_000, "$" + r"\\[" * 6_000 + "$"], ids=["ticks", "rows"])
+def test_a_long_odd_answer_is_shown_without_stopping_the_marking(text):
+    assert "math" not in Parsed(notebook_html(text)).tags

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from regression_course.gradebook import intake
 from regression_course.gradebook.entries import Mark
 from regression_course.gradebook.work import Assignment, Exercise, HandIn, Outcome, Verdict
-from regression_course.marking.progress import progress
+from regression_course.pages.progress import progress
 from tests.marking.driving import follow, press, settled, submit
 from tests.marking.test_similarity import PROSE
 
@@ -27,15 +27,15 @@ def test_the_first_screen_shortens_as_the_work_is_done(book, term, server, new_t
     term.student("Nick", listed=False)
     term.hand_in("Nick")
     page = new_tab(server.start(book.folder))
-    expect(page.locator("#struggling a")).to_have_text(["Low"])
-    expect(page.locator("#missing a")).to_have_text(["Absent"])
+    expect(page.locator(".struggling a")).to_have_text(["Low"])
+    expect(page.locator(".missing a")).to_have_text(["Absent"])
     things = page.locator("#to-do .item:visible")
     expect(things).to_contain_text(["why", "Late", "Not on the roster", "Newly graded", "alike"])
 
     follow(page, "Nick")
     page.get_by_label("This is the work of").select_option(label="Absent")
     submit(page, "#same-student")
-    expect(page.locator("#missing a")).to_have_count(0)
+    expect(page.locator(".missing a")).to_have_count(0)
     follow(page, "Low")
     submit(page, "#decision", penalty_percent=10)
     expect(page.get_by_role("alert")).to_contain_text("Give a reason")

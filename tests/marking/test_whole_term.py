@@ -103,7 +103,7 @@ def first_homework(lecturer, open_book):
     lecturer.set("hw01", 2)
     lecturer.grade("hw01", [*work, (sender(2), "x", "")])
     page = open_book()
-    expect(page.locator("#missing a")).to_have_text([name(49), name(99)])
+    expect(page.locator(".missing a")).to_have_text([name(49), name(99)])
     expect(page.locator("#class details", has_text="Multiply.").locator("a")).to_have_count(28)
 
     open_student(page, "hw01", 2)

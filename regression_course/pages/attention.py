@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from regression_course.gradebook.reading import Change, Reader
 from regression_course.gradebook.scoring import Row
 from regression_course.gradebook.work import digest
-from regression_course.marking.answers import Queue, is_in_play
+from regression_course.pages.marking_queue import Queue, is_in_play
 
 # Other statuses are listed elsewhere, or ask nothing of the lecturer.
 _ROUTINE = {"missing", "unmarked", "cell errors"}
@@ -18,6 +18,10 @@ _HEADINGS = {
     "other variant": "Numbers from someone else's variant",
     "shared ID": "Using the same personal data",
     "not on roster": "Not on the roster",
+    "name differs": "The name does not fit the number",
+    "group": "Groups whose members are not known",
+    "anonymous": "Anonymous work",
+    "unknown lesson": "Notebooks that fit no assignment",
     "unreadable": "Files that could not be read",
 }
 

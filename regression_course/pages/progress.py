@@ -55,6 +55,16 @@ def progress(assignment: str, rows: Mapping[str, Sequence[Row]]) -> Progress:
     )
 
 
+def newest_first(rows: Mapping[str, Sequence[Row]]) -> list[str]:
+    """The assignments, by when each began. Late work for an earlier one does not change that."""
+
+    def began(name: str) -> tuple[bool, int, str]:
+        batches = [row.hand_in.batch for row in rows[name] if row.hand_in]
+        return any(row.scheme.is_set for row in rows[name]), min(batches, default=0), name
+
+    return sorted(rows.keys() - {""}, key=began, reverse=True)
+
+
 def _is_missing(row: Row) -> bool:
     return "missing" in row.flags and row.decision.override is None
 
