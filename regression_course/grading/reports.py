@@ -12,6 +12,7 @@ from regression_course.gradebook.scoring import Row
 from regression_course.gradebook.work import digest
 from regression_course.grading import exports, feedback
 from regression_course.grading.uploads import canvas_csv, moodle_assignments, moodle_csv
+from regression_course.pages.class_page import class_page
 
 UPLOADS = "uploads"
 
@@ -34,6 +35,7 @@ def write_reports(book: Gradebook) -> list[str]:
     sheets["term.csv"] = exports.term_csv(book)
     sheets["changes.csv"] = exports.changes_csv(book)
     sheets["results.json"] = exports.results_json(book, rows, pages)
+    sheets["class.html"] = class_page(book, rows, pages).encode()
     views: dict[str, View] = {name: (partial(bytes, made), "") for name, made in sheets.items()}
     for row in rows:
         if row.key in pages:
