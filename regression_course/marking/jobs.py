@@ -13,8 +13,8 @@ from regression_course.errors import CourseError
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.work import digest
 from regression_course.grading.reports import write_reports
-from regression_course.pages.marking_queue import is_in_play
 from regression_course.marking.similarity import AlikePair, alike_pairs
+from regression_course.pages.marking_queue import is_in_play
 from regression_course.running.submitted import Cell, read_cells
 
 Result = TypeVar("Result")

@@ -20,8 +20,8 @@ from regression_course.gradebook.entries import (
     TermPolicy,
 )
 from regression_course.gradebook.storage import SomeEntry
-from regression_course.pages.marking_queue import Queue, question_named
 from regression_course.marking.desk import Desk
+from regression_course.pages.marking_queue import Queue, question_named
 from regression_course.pages.templating import points
 
 Fields = dict[str, Any]
@@ -115,10 +115,7 @@ def _term(desk: Desk, about: Subject, fields: Fields) -> None:
 def _seen(desk: Desk, about: Subject, fields: Fields) -> None:
     """Changes that came after the screen was drawn stay unseen."""
     newest = msgspec.convert(fields.get("newest"), int, strict=False)
-    shown = [change for change in desk.book.changes(unseen=True) if change.id <= newest]
-    desk.book.see_changes(
-        one.id for one in shown if (one.old is None) == ("first_scores" in fields)
-    )
+    desk.book.see_changes(one.id for one in desk.book.changes(unseen=True) if one.id <= newest)
 
 
 def _dismiss(desk: Desk, about: Subject, fields: Fields) -> None:

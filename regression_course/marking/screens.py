@@ -7,15 +7,14 @@ from typing import Any
 
 from regression_course.errors import CourseError
 from regression_course.gradebook.book import Gradebook
-from regression_course.gradebook.scoring import Row
 from regression_course.gradebook.term import term_totals
 from regression_course.gradebook.work import Answer, digest
 from regression_course.grading.reports import UPLOADS
-from regression_course.pages.marking_queue import Queue, Script, is_in_play, question_named
-from regression_course.pages.attention import to_do
 from regression_course.marking.desk import Desk
-from regression_course.pages.progress import newest_first, progress
 from regression_course.marking.saving import Subject
+from regression_course.pages.attention import to_do
+from regression_course.pages.marking_queue import Queue, Script, is_in_play, question_named
+from regression_course.pages.progress import newest_first, progress
 
 Values = dict[str, Any]
 

@@ -42,8 +42,7 @@ class Notice:
 class ToDo:
     unmarked: list[tuple[str, str, Queue]]  # by assignment and question
     notices: dict[str, list[Notice]]  # by heading
-    changes: list[Change]  # to a score that there was before
-    newly_graded: list[Change]
+    changes: list[Change]  # that the grader made, and the lecturer has not seen
     notes: list[str]
 
     def __bool__(self) -> bool:
@@ -51,7 +50,7 @@ class ToDo:
 
 
 def to_do(book: Reader, rows: Mapping[str, Sequence[Row]]) -> ToDo:
-    dismissed, unseen = book.dismissed(), book.changes(unseen=True)
+    dismissed = book.dismissed()
     notices: dict[str, dict[str, Notice]] = defaultdict(dict)
     for row in (row for theirs in rows.values() for row in theirs if is_in_play(row)):
         for status, notice in _notices(row):
@@ -67,8 +66,7 @@ def to_do(book: Reader, rows: Mapping[str, Sequence[Row]]) -> ToDo:
             if (queue := Queue(theirs, question.name)).waiting or queue.blanks
         ],
         notices={heading: list(found.values()) for heading, found in sorted(notices.items())},
-        changes=[change for change in unseen if change.old is not None],
-        newly_graded=[change for change in unseen if change.old is None],
+        changes=book.changes(unseen=True),
         notes=[note for note in book.notes() if note not in dismissed],
     )
 

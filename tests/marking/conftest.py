@@ -44,7 +44,7 @@ def server(tmp_path):
 def new_tab(chromium):
     """A script that fails, or a request to anywhere but the server, fails the test."""
     context, faults = chromium.new_context(viewport={"width": 1366, "height": 768}), []
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(45_000)
     expect.set_options(timeout=30_000)
     context.on("weberror", lambda failure: faults.append(failure.error))
     context.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))

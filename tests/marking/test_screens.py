@@ -7,11 +7,12 @@ import urllib.request
 
 import psutil
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from regression_course.gradebook import intake
 from regression_course.gradebook.entries import Mark
-from regression_course.gradebook.work import Assignment, Exercise, HandIn, Outcome, Verdict
+from regression_course.gradebook.work import Answer, Assignment, Exercise, HandIn, Outcome, Verdict
 from regression_course.pages.progress import progress
 from tests.marking.driving import follow, press, settled, submit
 from tests.marking.test_similarity import PROSE
@@ -26,11 +27,13 @@ def test_the_first_screen_shortens_as_the_work_is_done(book, term, server, new_t
     term.student("Absent")
     term.student("Nick", listed=False)
     term.hand_in("Nick")
+    regraded = Outcome([Verdict("fit", "wrong", 7)])
+    intake.save_outcome(book, number, regraded, {"why": Answer("Because.")}, [], "It was mended.")
     page = new_tab(server.start(book.folder))
     expect(page.locator(".struggling a")).to_have_text(["Low"])
     expect(page.locator(".missing a")).to_have_text(["Absent"])
     things = page.locator("#to-do .item:visible")
-    expect(things).to_contain_text(["why", "Late", "Not on the roster", "Newly graded", "alike"])
+    expect(things).to_contain_text(["why", "Late", "Not on the roster", "8 → 7", "alike"])
 
     follow(page, "Nick")
     page.get_by_label("This is the work of").select_option(label="Absent")
@@ -43,7 +46,6 @@ def test_the_first_screen_shortens_as_the_work_is_done(book, term, server, new_t
     follow(page, "To do")
     follow(page, "Mark")
     press(page, *["f", "Enter"] * 4, "Enter")
-    page.get_by_text("Newly graded").click()
     page.get_by_role("button", name="I have seen these").click()
     settled(page)
     follow(page, "Compare")
@@ -51,7 +53,7 @@ def test_the_first_screen_shortens_as_the_work_is_done(book, term, server, new_t
     submit(page, "details form", "Dismiss")
     follow(page, "To do")
     expect(things).to_have_text(["Nothing is left to mark or decide. Get the files to upload."])
-    assert [row.score for row in book.rows("hw")] == [10, 10, 1.8, 10]
+    assert [row.score for row in book.rows("hw")] == [10, 10, 1.8, 9]
 
 
 def test_a_form_does_not_undo_another_tab_or_lose_what_is_typed(book, term, server, new_tab):
@@ -88,6 +90,34 @@ def status(address, body=None):
             return response.status
     except urllib.error.HTTPError as error:
         return error.code
+
+
+def test_every_screen_opens_for_every_kind_of_work(book, term, server):
+    address = server.start(book.folder)
+    assert [status(address + screen) for screen in ("", "term", "alike", "export")] == [200] * 4
+
+    term.hand_in("Graded")
+    term.hand_in("Team", words="")
+    intake.save_student(book, replace(book.students()[term.student("Team")], is_group=True))
+    term.student("Absent")
+    damaged = {"problem": "unreadable", "flags": {"unreadable": "It is damaged."}}
+    intake.add_hand_ins(
+        book,
+        [
+            HandIn(term.student("Damaged"), "hw", "a", "a.ipynb", **damaged),
+            HandIn(term.student("Stray"), "", "b", "b.pdf", **damaged),
+            *(HandIn(term.student("Twice"), "hw", content, "c.ipynb") for content in "cd"),
+        ],
+    )
+    screens = ["", "term", "alike", "export", "assignment?assignment=hw"]
+    screens += [f"{screen}?assignment=hw&question=why" for screen in ("mark", "answers")]
+    screens += [
+        f"{screen}?assignment={name}&student={student}"
+        for screen in ("student", "feedback")
+        for name in ("hw", "")
+        for student in book.students()
+    ]
+    assert [screen for screen in screens if status(address + screen) != 200] == []
 
 
 def test_only_this_computer_and_the_token_get_in(book, term, server):

@@ -168,7 +168,7 @@ def third_homework(lecturer, page):
     lecturer.set("hw03", 3)
     lecturer.grade()
     follow(page, "To do")
-    changed = page.locator("details", has_text="Changed by the grader")
+    changed = page.locator("details", has_text="Scores that the grader changed")
     expect(changed.locator("tr", has_text="hw03")).to_have_count(200)
     return {n: (8 * (n // 4 % 10 > 0) + Fraction(3, 2) * (n // 4 % 4 == 0)) / 10 for n in CLASS}
 
