@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from benchmarks.timing import Row, duration
 
 SUITES = """
-accuracy linear nonlinear pca gp tables sliders grading marks scaling
+accuracy linear nonlinear pca gp tables sliders grading marks marking alike scaling
 variants term notebooks commands
 """
 
