@@ -53,7 +53,7 @@ def lesson_frames(
 ) -> dict[int, Frames]:
     """The frames of these sliders, by cell. The lesson is run only if some are not in `store`."""
     data = lessons.supporting_files(path.parent)
-    found, requests = {}, []
+    home, found, requests = store.resolve() / path.stem, {}, []
     for slider in dict.fromkeys(sliders):
         code = [
             cell.source
@@ -61,16 +61,16 @@ def lesson_frames(
             if cell.cell_type == "code" and cell.source.strip()
         ]
         wanted = {"values": _named_values(sections, slider), "frames": frames}
-        home = store.resolve() / path.stem / _digest(slider.code)
         folder = home / _digest([code, wanted, _digest_files(data), _drawing_code()])
         found[slider.cell] = Frames(folder)
         if not (folder / drawing.INDEX).exists():
-            shutil.rmtree(home, ignore_errors=True)  # the frames that these replace
             place = {"cell": slider.cell, "execution": len(code), "folder": str(folder)}
             requests.append(wanted | place)
     if requests:
         _draw(path, solution, data, requests)
         (store / ".gitignore").write_text("*\n")
+        for outdated in set(home.iterdir()) - {kept.folder for kept in found.values()}:
+            shutil.rmtree(outdated, ignore_errors=True)
     return found
 
 

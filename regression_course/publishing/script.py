@@ -15,6 +15,7 @@ from regression_course.publishing.outputs import (
     find_output,
     public_outputs,
 )
+from regression_course.written import picture_uris
 
 NamedValues = dict[str, list[str]]  # by control, as the author typed them
 
@@ -65,13 +66,14 @@ class Section:
     title: str
     minutes: int
     slides: list[Slide]
+    pictures: dict[str, str]  # those pasted into its cell, as data URIs by name
 
 
 def read_sections(solution: NotebookNode, title: str) -> list[Section]:
     """The slides, joined to the stored outputs. Every line that names nothing is reported."""
     reader = _Reader(solution)
     sections = [
-        reader.section(heading[1], cell.source[: heading.start()] + cell.source[heading.end() :])
+        reader.section(heading[1], cell)
         for cell in solution.cells
         if (heading := lessons.SLIDES.search(cell.source))
     ]
@@ -96,14 +98,16 @@ class _Reader:
         self.last_poll: Poll | None = None
         self.faults: list[str] = []
 
-    def section(self, heading: str, source: str) -> Section:
+    def section(self, heading: str, cell: NotebookNode) -> Section:
+        source = lessons.SLIDES.sub("", cell.source, count=1)
         minutes = _MINUTES.search(heading)
         name = _MINUTES.sub("", heading).strip()
         (_, stray), *slides = _cut(_TITLE, source.replace("\r\n", "\n"))
         if stray or not slides:
             self.faults.append(f'Section "{name}": start each slide with a line "## Its title".')
         made = [self.slide(start["title"].strip(), body) for start, body in slides if start]
-        return Section(name, int(minutes[1]) if minutes else 0, made)
+        pictures = picture_uris(cell.get("attachments", {}))
+        return Section(name, int(minutes[1]) if minutes else 0, made, pictures)
 
     def slide(self, title: str, body: str) -> Slide:
         slide = Slide(title, [[]])
