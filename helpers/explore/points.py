@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from helpers.data.catalogue import load
 from helpers.plots.labels import label_for
 from helpers.stats import inputs
+from helpers.stats.measurements import measurements
 
 
 def points(
@@ -24,7 +25,7 @@ def points(
         x, y = table[default[1]], table[default[2]]
     if x is None or y is None:
         raise ValueError("Give both x and y, or neither to use the lesson's own data.")
-    data = inputs.measurements(x, y)
+    data = measurements(x, y)
     inputs.varies(data.x, "x")
     inputs.varies(data.y, "y", "there is nothing to fit")
     labels = {

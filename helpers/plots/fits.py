@@ -23,21 +23,23 @@ def fit(
     """
     level = inputs.confidence_level(level)
     several = fit.x.ndim > 1
-    ylabel = label_for(fit.y_label) if ylabel is None else ylabel
+    if ylabel is None:
+        ylabel = label_for(fit.y_label) + " per unit exposure" * (fit.exposure is not None)
     if xlabel is None:
         xlabel = f"fitted {ylabel}" if several else label_for(fit.x_label)
     alt = f"{fit.title}: {ylabel} against {xlabel}, with the residuals below."
     figure = described_figure(alt, (7.2, 5.6))
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(5, 2))
+    exposure = 1 if fit.exposure is None else fit.exposure  # counts are drawn as rates
     if several:
         across = fit.predict(fit.x)
-        pieces.data(top, across, fit.y, y_err=fit.y_err, label="data")
+        pieces.data(top, across, fit.y / exposure, y_err=fit.y_err, label="data")
         pieces.curve(top, *pieces.straight(across, 0, 1), label="data = fit")
     else:
         across = fit.x
-        pieces.data(top, across, fit.y, y_err=fit.y_err, x_err=fit.x_err, label="data")
+        pieces.data(top, across, fit.y / exposure, y_err=fit.y_err, x_err=fit.x_err, label="data")
         fitted(top, fit, level=level)
-    pieces.residuals(bottom, across, fit.residuals, y_err=_residual_errors(fit))
+    pieces.residuals(bottom, across, fit.residuals / exposure, y_err=_residual_errors(fit))
     top.set_ylabel(ylabel)
     bottom.set_xlabel(xlabel)
     pieces.legend_above(top)
@@ -99,4 +101,4 @@ def qq(ax: Axes, values: ArrayLike) -> Axes:
 
 
 def _residual_errors(fit: Fit) -> inputs.Array | None:
-    return fit.y_err if fit.total_err is None else fit.total_err
+    return fit.y_err if fit.x_err is None else fit.total_err

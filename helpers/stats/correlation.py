@@ -1,18 +1,21 @@
 """Pearson's correlation coefficient, with its interval and tests."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
 from . import inputs
+from ._numerics.sums import centred_sums
 from .display import ShownAsTable, Table
+from .measurements import measurements
 from .rounding import format_pvalue
 from .significance import Significance, critical_value, t_test
-from .sums import centred_sums
 
 
-def correlation(x: ArrayLike, y: ArrayLike) -> "Correlation":
+def correlation(x: ArrayLike, y: ArrayLike) -> Correlation:
     """How closely x and y follow a straight line: r = cov(x, y) / (sd(x) sd(y)).
 
     Parameters
@@ -25,11 +28,11 @@ def correlation(x: ArrayLike, y: ArrayLike) -> "Correlation":
     >>> round(correlation([1, 2, 3, 4, 5], [2, 1, 4, 3, 5]).r, 3)
     0.8
     """
-    data = inputs.measurements(x, y, copy=False)
+    data = measurements(x, y)
     inputs.varies(data.x, "x", "its correlation is undefined")
     inputs.varies(data.y, "y", "its correlation is undefined")
-    *_, sxx, sxy, syy = centred_sums(data.x, data.y)
-    r = sxy / math.sqrt(sxx) / math.sqrt(syy)
+    sums = centred_sums(data.x, data.y)
+    r = sums.xy / math.sqrt(sums.xx) / math.sqrt(sums.yy)
     return Correlation(r if abs(r) < 1 - 5e-16 else math.copysign(1, r), len(data.x))
 
 

@@ -4,80 +4,24 @@ import datetime
 import math
 import operator
 from collections.abc import Sequence
-from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy import ndarray, vdot
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+from ._numerics.arrays import Array
 
 MAX_ENTRIES = 250_000_000  # in any one array that a routine builds: 2 GB
 
 
-class Data(NamedTuple):
-    """Checked measurements. x is (n,) or (n, d); the other arrays are (n,)."""
-
-    x: Array
-    y: Array
-    y_err: Array | None = None
-    weights: Array | None = None
-    x_err: Array | None = None
-    xy_corr: Array | None = None
-    x_label: str = "x"
-    y_label: str = "y"
-    columns: tuple[str, ...] | None = None  # the names of x's columns, if it came with any
-
-    def take(self, rows: NDArray[Any]) -> "Data":
-        """The same measurements, for these rows only: row numbers, or a mask."""
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        fields: list[Any] = [f.take(rows, 0) if isinstance(f, np.ndarray) else f for f in self]
-        return Data(*fields)
-
-    def precision(self) -> Array | None:
-        """Each point's weight in a sum of squares, or None if all count alike."""
-        return self.weights if self.y_err is None else np.reciprocal(self.y_err * self.y_err)
-
-
-def measurements(
-    x: ArrayLike,
-    y: ArrayLike,
-    y_err: ArrayLike | None = None,
-    weights: ArrayLike | None = None,
-    *,
-    x_name: str = "x",
-    several: bool = False,
-    copy: bool = True,
-) -> Data:
-    """Check the arguments of a fit. With `several`, x may have more than one column."""
-    xs, ys = numbers(x, x_name, copy, several), numbers(y, "y", copy)
-    shaped = xs.ndim == 1 or (several and xs.ndim == 2 and xs.shape[1] > 1)
-    if not (shaped and ys.ndim == 1 and len(xs) and len(ys)):
-        xs, ys = _as_rows(xs, x_name) if several else _as_column(xs, x_name), _as_column(ys, "y")
-    plain = type(x) is type(y) is ndarray and len(xs) == len(ys)  # no index, names or mismatch
-    if plain and y_err is None and weights is None:
-        return Data(xs, ys)
-    if y_err is not None and weights is not None:
-        raise ValueError("Give y_err (known errors) or weights (relative ones), not both.")
-    sigma = None if y_err is None else errors(y_err, "y_err", len(ys))
-    relative = None if weights is None else errors(weights, "weights", len(ys))
-    if plain and not hasattr(weights if y_err is None else y_err, "iloc"):
-        return Data(xs, ys, sigma, relative)
-    same_rows(**{x_name: x, "y": y, "y_err": y_err, "weights": weights})
-    return Data(xs, ys, sigma, relative, None, None, label(x, "x"), label(y, "y"), column_names(x))
-
-
-def numbers(value: ArrayLike, name: str, copy: bool = True, by_column: bool = False) -> Array:
+def numbers(value: ArrayLike, name: str, copy: bool = True) -> Array:
     """Finite real numbers, in any shape. A caller that keeps nothing can do without the copy."""
-    if type(value) is not ndarray or value.dtype.kind not in "fiub":
-        array = _convert(value, name)
-    elif by_column and value.size < 100_000:  # quicker to fit, but slow to copy beyond the cache
-        array = value.astype(float, "F")
+    if type(value) is np.ndarray and value.dtype.kind in "fiub":
+        array = value.astype(float, copy=copy)
     else:
-        array = value.astype(float) if copy else np.asarray(value, float)
-    flat = array if array.ndim == 1 else array.ravel("K")
-    if not isfinite(vdot(flat, flat)):  # one quick pass finds NaN, infinity and overflow
+        array = _convert(value, name)
+    flat = array.ravel("K")
+    if not math.isfinite(np.vdot(flat, flat)):  # one quick pass finds NaN, infinity and overflow
         advice = 'Drop those rows first, for example with table.dropna(subset=["x", "y"]).'
         refuse(np.isnan(array), value, name, "missing value", advice)
         refuse(np.isinf(array), value, name, "infinite value", "Correct or drop those rows.")
@@ -97,12 +41,20 @@ def number(value: ArrayLike, name: str, *, positive: bool = False) -> float:
 
 def vector(value: ArrayLike, name: str) -> Array:
     """An (n,) array; an (n, 1) column is flattened."""
-    return _as_column(numbers(value, name), name)
+    array = points(value, name)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must be one column of numbers, but has shape {array.shape}.")
+    return array
 
 
-def points(value: ArrayLike, name: str) -> Array:
+def points(value: ArrayLike, name: str, copy: bool = True) -> Array:
     """An (n,) array for one variable, or an (n, d) array for several."""
-    return _as_rows(numbers(value, name), name)
+    array = numbers(value, name, copy)
+    if not array.size:
+        raise ValueError(f"{name} is empty.")
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must have one row per point, but has shape {array.shape}.")
+    return array[:, 0] if array.shape[1:] == (1,) else array
 
 
 def matrix(value: ArrayLike, name: str) -> Array:
@@ -113,8 +65,6 @@ def matrix(value: ArrayLike, name: str) -> Array:
 
 def per_point(value: ArrayLike, name: str, n: int) -> Array:
     """An (n,) array, from n numbers or from one that holds for every point."""
-    if type(value) is float and abs(value) < 1e150:
-        return np.zeros(n) + value if value else np.zeros(n)
     array = numbers(value, name)
     if array.shape == (n,):
         return array
@@ -131,11 +81,26 @@ def per_point(value: ArrayLike, name: str, n: int) -> Array:
 def errors(value: ArrayLike, name: str, n: int, *, allow_zero: bool = False) -> Array:
     """Standard deviations or weights for n points."""
     array = per_point(value, name, n)
-    if n and array.item(array.argmin()) <= 0:
+    if n and array.min() <= 0:
         refuse(array < 0, value, name, "negative value", "Errors and weights cannot be negative.")
         if not allow_zero:
             refuse(array == 0, value, name, "zero", "Give a positive value, or drop those rows.")
     return array
+
+
+def correlations(value: ArrayLike, name: str, n: int) -> Array:
+    """Correlation coefficients for n points."""
+    array = per_point(value, name, n)
+    advice = "A correlation must lie strictly between -1 and 1."
+    refuse(abs(array) >= 1, value, name, "impossible value", advice)
+    return array
+
+
+def counts(array: Array, given: ArrayLike) -> None:
+    advice = "Counts must be whole numbers, 0 or more."
+    refuse((array < 0) | (array != np.floor(array)), given, "y", "impossible value", advice)
+    if not array.any():
+        raise ValueError("Every count is zero, so nothing can be fitted.")
 
 
 def new_points(value: ArrayLike, like: Array, columns: Sequence[str] | None = None) -> Array:
@@ -222,7 +187,7 @@ def refuse(bad: NDArray[np.bool_], value: Any, name: str, fault: str, advice: st
     """Raise if any entry is bad, naming the first rows as the caller's table shows them."""
     if count := int(np.count_nonzero(bad)):
         rows = np.flatnonzero(bad.reshape(len(np.atleast_1d(bad)), -1).any(axis=1))
-        index = _index(value, range(bad.size))
+        index = value.index if hasattr(value, "iloc") else range(bad.size)
         shown = [str(index[row]) for row in rows[:5]] + ["more"] * (len(rows) > 5)
         where = f" (row{'s' * (len(rows) > 1)} {listing(shown)})" if bad.ndim else ""
         raise ValueError(f"{name} has {count} {fault}{'s' * (count > 1)}{where}. {advice}")
@@ -230,23 +195,6 @@ def refuse(bad: NDArray[np.bool_], value: Any, name: str, fault: str, advice: st
 
 def listing(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def _as_rows(array: Array, name: str) -> Array:
-    if not array.size:
-        raise ValueError(f"{name} is empty.")
-    if array.ndim == 1:
-        return array
-    if array.ndim != 2:
-        raise ValueError(f"{name} must have one row per point, but has shape {array.shape}.")
-    return array[:, 0] if array.shape[1] == 1 else array
-
-
-def _as_column(array: Array, name: str) -> Array:
-    array = _as_rows(array, name)
-    if array.ndim != 1:
-        raise ValueError(f"{name} must be one column of numbers, but has shape {array.shape}.")
-    return array
 
 
 def _by_name(table: Any, columns: Sequence[str]) -> Any:
@@ -259,11 +207,22 @@ def _by_name(table: Any, columns: Sequence[str]) -> Any:
     return table.take([given.index(column) for column in columns], axis=table.ndim - 1)
 
 
-def _index(value: Any, default: Sequence[Any]) -> Sequence[Any]:
-    return value.index if hasattr(value, "iloc") else default
+def _refuse_categories(table: Any, name: str) -> None:
+    kinds = (
+        table.dtypes.items() if table.ndim == 2 else [(getattr(table, "name", None), table.dtype)]
+    )
+    for column, kind in kinds:
+        if type(kind).__name__ == "CategoricalDtype":
+            raise ValueError(
+                f"{name if column is None else repr(column)} holds categories, which are not "
+                "amounts. Expand them with pd.get_dummies(table, drop_first=True), or use "
+                ".astype(float) if they really are numbers."
+            )
 
 
 def _convert(value: Any, name: str) -> Array:
+    if hasattr(value, "iloc") or hasattr(value, "categories"):
+        _refuse_categories(value, name)
     try:
         array = np.asarray(value.to_numpy() if hasattr(value, "iloc") else value)
     except ValueError:

@@ -22,12 +22,18 @@ def format_measurement(value: float, error: float, digits: int = 2) -> str:
     return f"({shown} ± {shown_error}){power}" if power else f"{shown} ± {shown_error}"
 
 
-def format_interval(low: float, high: float, error: float) -> str:
-    """Write both limits to the place of the error's second figure.
+def format_interval(low: float, high: float, value: float, error: float) -> str:
+    """Write both limits to the place of the error's second figure, or each to its own if lopsided.
 
-    >>> format_interval(298.126, 610.191, 75.237)
+    >>> format_interval(298.126, 610.191, 454.158, 75.237)
     '298 to 610'
+    >>> format_interval(0.31415, math.inf, 2.0, 12.0)
+    '0.314 to inf'
     """
+    nearer, further = sorted([value - low, high - value])
+    if math.isinf(further) or further > 3 * nearer > 0:
+        figures = 3 + max(0, int(math.log10(1 + abs(value) / nearer))) if nearer else 3
+        return f"{low:.{figures}g} to {high:.{figures}g}"
     (start, end), power = _rounded((low, high), error, 2)
     return f"{start}{power} to {end}{power}"
 
@@ -43,6 +49,8 @@ def format_pvalue(pvalue: float) -> str:
 
 def _rounded(values: tuple[float, float], error: float, digits: int) -> tuple[list[str], str]:
     """The values as text, and the power of ten that they share, if they need one."""
+    if error == math.inf:
+        return [f"{value:.3g}" for value in values], ""
     if error == 0 or not all(map(math.isfinite, (*values, error))):
         return [f"{value + 0.0:.10g}" for value in values], ""
     # Dropping the last bits first makes a tie fall the same way on every machine.

@@ -29,8 +29,12 @@ def test_clipping_spoils_the_coverage(lesson):
     lesson.prints("real 0.054, covered 95%", "real 0.063, covered 84%")
 
 
+def test_only_the_default_band_holds_with_outliers_on_one_side(lesson):
+    lesson.prints("Huber  95% band 11.34 to 11.82", "MM     95% band 10.90 to 11.22")
+
+
 def test_numbers_in_the_prose_were_printed(lesson):
-    assert lesson.unprinted_numbers() == {"0.6745", "2,000"}  # median |z|; the simulation's size
+    assert lesson.unprinted_numbers() == {"0.6745", "4.685", "2,000"}  # constants; a simulation's size
     assert stats.norm.ppf(0.75) == pytest.approx(0.6745, abs=5e-5)
 
 

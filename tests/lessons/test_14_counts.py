@@ -20,6 +20,11 @@ def test_only_poisson_regression_is_unbiased(lesson):
     lesson.prints("Poisson         mean slope -0.100", "mean slope -0.082", "mean slope -0.084")
 
 
+def test_only_the_default_interval_holds_for_clustered_counts(lesson):
+    pure, default = map(int, re.findall(r"(?:pure Poisson|default) +(\d+)%", lesson.printed))
+    assert pure < 100 * 2 / 3 and 93 <= default <= 97
+
+
 def test_numbers_in_the_prose_were_printed(lesson):
     assert lesson.unprinted_numbers() == {"500"}  # a number of runs
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize
 
 from helpers import fit_counts, fit_yes_no, load
-from helpers.stats.sums import BLOCK
+from helpers.stats._numerics.arrays import BLOCK
 
 
 def test_challenger():
@@ -21,7 +21,7 @@ def test_challenger():
 
 def test_coal_disasters():
     table = load("coal_disasters")
-    fit = fit_counts(table.year - 1900, table.disasters)
+    fit = fit_counts(table.year - 1900, table.disasters, dispersion=1)
     assert_allclose([fit.intercept, fit.slope, fit.slope_err], [0.48263, -0.018371, 0.002473], 2e-4)
 
 
@@ -32,7 +32,7 @@ def test_agrees_with_statsmodels(counts, n):
     x = rng.normal(size=(n, 2))
     eta = 0.5 + x @ [1, -0.5]
     y = rng.poisson(np.exp(eta)) if counts else 1 * (rng.logistic(size=n) < eta)
-    fit = (fit_counts if counts else fit_yes_no)(x, y)
+    fit = fit_counts(x, y, dispersion=1) if counts else fit_yes_no(x, y)
     family = sm.families.Poisson() if counts else sm.families.Binomial()
     peer = sm.GLM(y, sm.add_constant(x), family).fit(tol=1e-13)
     assert_allclose(fit.confint(), peer.conf_int(), rtol=1e-6)

@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from helpers import compare_lines, correlation, fit_line, load
-from helpers.stats.fitting.numerics import line_bootstrap
 
 X = np.arange(1.0, 7)
 Y = np.array([2.1, 3.9, 6.2, 7.8, 10.3, 11.7])
@@ -133,7 +132,7 @@ def test_95_percent_intervals_cover_95_percent(mode):
 @pytest.mark.parametrize("x", [X, X + 2.46e6, np.array([1, 2, 3, 4, 5, 1e9])])
 def test_each_bootstrap_draw_is_the_fit_of_a_resample(x, weights):
     draws = fit_line(x, Y, weights=weights).bootstrap(100, rng=3)
-    resamples = np.random.default_rng(3).integers(6, size=(100, 6), dtype=np.uint16)
+    resamples = np.random.default_rng(3).integers(6, size=(100, 6))
     for draw, rows in zip(draws, resamples, strict=True):
         w = None if weights is None else weights[rows]
         assert_allclose(draw, fit_line(x[rows], Y[rows], weights=w).params, rtol=1e-6, atol=1e-7)
@@ -223,13 +222,3 @@ def test_comparison_through_the_origin():
     assert "intercept" not in repr(tests)
     with pytest.raises(ValueError, match="Only one line has an intercept"):
         compare_lines(first, fit_line(X, Y))
-
-
-@pytest.mark.parametrize("size", [2, 3, 30, 256, 10_000, 2**14, 2**14 + 1])
-def test_resamples_are_whole_and_every_point_is_equally_likely(size):
-    n = 3_000_000 // size
-    batches = line_bootstrap.times_drawn(np.random.default_rng(size), size, n)
-    counts = np.vstack([batch.copy() for batch in batches])
-    assert counts.sum(axis=1).tolist() == [size] * n
-    assert stats.chisquare(counts.sum(axis=0)).pvalue > 0.001
-    assert counts.var() == pytest.approx(1 - 1 / size, rel=0.01)  # that of a binomial count

@@ -10,9 +10,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from benchmarks import nist
 from benchmarks.accuracy import linear_fit
 from helpers import fit_line, fit_linear, fit_polynomial, fit_ridge, load
-from helpers.stats.fitting.numerics import cholesky, factorise
-from helpers.stats.fitting.numerics.bases import Predictors
-from helpers.stats.sums import BLOCK
+from helpers.stats._numerics.arrays import BLOCK
 
 
 def sample(n=40, d=3, seed=0):
@@ -58,7 +56,7 @@ def test_polynomials_agree_with_exact_arithmetic(offset, degree, noise):
 
 
 @pytest.mark.parametrize("noise", np.logspace(-10, 2, 25))
-def test_a_line_is_accurate_on_both_sides_of_each_shortcut(noise):
+def test_a_line_is_accurate_at_any_noise_and_intercept(noise):
     x, scatter = np.random.default_rng(5).uniform(0, 9, (2, 20))
     for intercept in (0, 1e-3, 5, 1e6):
         y = intercept + 2 * x + noise * scatter
@@ -67,17 +65,13 @@ def test_a_line_is_accurate_on_both_sides_of_each_shortcut(noise):
             assert_allclose([fit.params, fit.errors], expected, rtol=2e-12)
 
 
-def test_cholesky_agrees_with_householder_near_the_switch():
+def test_ever_more_alike_columns_keep_twelve_digits():
     x, y, _ = sample()
-    used = set()
     for gap in np.geomspace(0.02, 0.2, 12):
         alike = np.column_stack([x[:, 0], x[:, 0] + gap * x[:, 1]])
-        problem = factorise.Problem(Predictors.about_mean(alike, None, True), alike, y, 0, None, 3)
-        used.add(cholesky.by_cholesky(problem.gram()) is None)
         fit = fit_linear(alike, y)
         expected = exact(lambda alike=alike: sm.add_constant(alike).tolist(), y)
         assert_allclose([fit.params, fit.errors], expected, rtol=1e-12)
-    assert used == {True, False}
 
 
 @pytest.mark.parametrize("n", [40, BLOCK, BLOCK + 1, 2 * BLOCK + 5])

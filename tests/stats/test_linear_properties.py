@@ -182,5 +182,5 @@ def test_huge_or_impossible_requests_are_refused_at_once():
 def test_a_first_fit_loads_no_heavy_library():
     code = "import sys, helpers; helpers.fit_line([1, 2, 3], [2, 4, 6]).errors; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert "helpers.stats.fitting.line" in loaded
+    assert "helpers.stats.line" in loaded
     assert not {"scipy", "pandas", "matplotlib"} & set(loaded)

@@ -29,7 +29,7 @@ def test_huber_with_known_errors_minimises_hubers_loss():
     x, y, error = contaminated(np.random.default_rng(0), 50, 0.2)
     tight = {"xtol": 1e-14, "ftol": 1e-14, "loss": "huber", "f_scale": 1.345}
     peer = optimize.least_squares(lambda p: (y - p[0] - p[1] * x) / error, [0, 1], **tight)
-    assert_allclose(fit_line_robust(x, y, y_err=error).params, peer.x, rtol=1e-6)
+    assert_allclose(fit_line_robust(x, y, y_err=error, threshold=1.345).params, peer.x, rtol=1e-6)
     efficiency = fit_line(x, x, y_err=1).errors / fit_line_robust(x, x, y_err=1).errors
     assert_allclose(efficiency**2, 0.95, atol=1e-4)
 
@@ -41,7 +41,8 @@ def test_the_size_of_an_outlier_does_not_matter(wild):
     far[4], near[4] = wild, np.sign(wild) * 100
     assert_allclose(fit_line_robust(x, far).confint(), fit_line_robust(x, near).confint())
     clean = fit_line(np.delete(x, 4), np.delete(y, 4), y_err=np.delete(error, 4))
-    assert_allclose(fit_line_mixture(x, far, y_err=error).confint(), clean.confint(), rtol=1e-4)
+    mixture = fit_line_mixture(x, far, y_err=error)
+    assert_allclose([mixture.params, mixture.errors], [clean.params, clean.errors], rtol=1e-4)
 
 
 def test_huber_with_exact_or_very_few_points():

@@ -1,5 +1,7 @@
 """The sliders of lesson 08."""
 
+from functools import cache
+
 import numpy as np
 
 from helpers import fit_line, fit_logistic, load, plots
@@ -91,9 +93,13 @@ def forecast_from_year() -> Slider:
     (ax,) = slider.axes
     ax.set(xlabel="year", ylabel="population (millions)", xlim=(1785, 2060), ylim=(0, 450))
 
+    @cache  # a curve's band takes many small fits
+    def band(last: int) -> tuple[np.ndarray, np.ndarray]:
+        return fits[last].confidence_band(grid)
+
     def draw(last: int) -> str:
         fit, seen = fits[last], year <= last
-        plots.band(ax, grid, *fit.confidence_band(grid), label="95% band")
+        plots.band(ax, grid, *band(last), label="95% band")
         plots.curve(ax, grid, fit.predict(grid), label="fit")
         plots.data(ax, year[seen], people[seen], label="censuses used")
         plots.highlight(ax, year[~seen], people[~seen], label="still to come")

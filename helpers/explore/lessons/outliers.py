@@ -24,7 +24,7 @@ def moving_outlier() -> Slider:
 
     def draw(at_x: float, at_y: float) -> str:
         x, y = np.append(good_x, at_x), np.append(good_y, at_y)
-        plain, huber = fit_line(x, y), fit_line_robust(x, y)
+        plain, huber = fit_line(x, y), fit_line_robust(x, y, threshold=1.345)
         slope, intercept, *_ = theilslopes(y, x, method="joint")
         plots.curve(ax, ends, plain.predict(ends), label="least squares")
         plots.alternative(ax, ends, huber.predict(ends), 0, label="Huber")

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]  # of floats, or where the name says so of row numbers
 
 EPSILON = sys.float_info.epsilon
 BLOCK = 8192  # rows that are worked on at a time, so that they stay in the processor's cache
@@ -14,6 +15,11 @@ BLOCK = 8192  # rows that are worked on at a time, so that they stay in the proc
 
 def row_blocks(n: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK) for start in range(0, n, BLOCK))
+
+
+def qr_triangle(matrix: Array) -> Array:
+    """The R of matrix = QR."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def row_products(rows: Array) -> Array:

@@ -2,17 +2,44 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, qr_triangle
 
 #: A Newton step, and its decrement: the fall in the cost if the cost were exactly quadratic.
 Step = tuple[Array, float]
 #: Gives the cost at some parameters, and a function that works out the step from there.
 Evaluate = Callable[[Array], tuple[float, Callable[[], Step]]]
 Bounds = tuple[Array, Array]
+
+
+class Likelihood(Protocol):
+    @property
+    def bounds(self) -> Bounds | None: ...
+
+    def cost(self, params: Array) -> float:
+        """-2 ln L, apart from a constant."""
+
+    def linearised(self, params: Array) -> tuple[Array, Array]:
+        """(J, r), such that the cost at params + step is about |r - J step|², and a constant."""
+
+
+@dataclass(frozen=True)
+class Quadratic:
+    """That of a linear fit: a Gaussian about `best`, with the covariance (RᵀR)⁻¹."""
+
+    best: Array
+    r: Array
+    bounds = None
+
+    def cost(self, params: Array) -> float:
+        return float(np.sum(self.linearised(params)[1] ** 2))
+
+    def linearised(self, params: Array) -> tuple[Array, Array]:
+        return self.r, self.r @ (self.best - params)
 
 
 class Minimum(NamedTuple):
@@ -46,6 +73,15 @@ def minimise(evaluate: Evaluate, start: Array, tolerance: float, max_steps: int 
     return Minimum(params, cost, decrement)
 
 
+def gauss_newton(likelihood: Likelihood, params: Array) -> tuple[float, Callable[[], Step]]:
+    """A likelihood, evaluated for `minimise`."""
+
+    def step() -> Step:
+        return gauss_newton_step(*likelihood.linearised(params), params, likelihood.bounds)
+
+    return likelihood.cost(params), step
+
+
 def gauss_newton_step(
     jacobian: Array, residuals: Array, params: Array, bounds: Bounds | None = None
 ) -> Step:
@@ -68,5 +104,5 @@ def gauss_newton_step(
 
 def compressed(jacobian: Array, residuals: Array) -> tuple[Array, Array]:
     """A square system with the same least-squares steps, by QR."""
-    triangle = np.linalg.qr(np.vstack([jacobian.T, residuals]).T, mode="r")[: jacobian.shape[1]]
+    triangle = qr_triangle(np.vstack([jacobian.T, residuals]).T)[: jacobian.shape[1]]
     return triangle[:, :-1], triangle[:, -1]

@@ -1,1 +1,1 @@
-"""Fits of lines, linear models and curves, which all return the same kind of result."""
+"""What the methods share: the `Fit` that each returns, and the parts that it is made of."""

@@ -1,36 +1,24 @@
-"""Results that cannot be changed, and arrays that are worked out when first asked for."""
+"""Results that cannot be changed."""
 
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar, dataclass_transform
 
-from ..inputs import Array
+T = TypeVar("T")
 
 
-class Frozen:
-    """Refuses assignment. A frozen dataclass does too, but is slow to make beside a small fit."""
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def frozen(kind: type[T]) -> type[T]:
+    """A frozen dataclass with keyword fields, which keeps its own display."""
+    kind = dataclass(frozen=True, kw_only=True, eq=False, repr=False)(kind)
+    kind.__setattr__ = _refuse  # type: ignore[assignment,method-assign]
+    return kind
 
-    def __setattr__(self, name: str, value: Any = None) -> None:
-        raise AttributeError(f"A fit cannot be changed, so {name} cannot be set or deleted.")
 
-    __delattr__ = __setattr__
+def _refuse(result: object, name: str, value: object) -> None:
+    raise AttributeError(f"A fit cannot be changed, so {name} cannot be set.")
 
 
 def read_only(array: Any) -> Any:
     if array is not None:
         array.setflags(False)
     return array
-
-
-class lazy_array:
-    """Like `functools.cached_property`, but the array that it keeps is read-only."""
-
-    def __init__(self, compute: Callable[[Any], Array]) -> None:
-        self.compute, self.name, self.__doc__ = compute, compute.__name__, compute.__doc__
-
-    def __get__(self, owner: Any, kind: type | None = None) -> Array:
-        if owner is None:
-            return self  # type: ignore[return-value]
-        array: Any = self.compute(owner)
-        array.setflags(False)
-        owner.__dict__[self.name] = array
-        return array

@@ -1,50 +1,28 @@
-"""The least-squares core. If A = QR, then |y - Ac|² is least at c = R⁻¹Qᵀy, and cov(c) = R⁻¹R⁻ᵀ."""
+"""The steps that the fits of a linear model share, before and after their formula."""
 
-import math
 from collections.abc import Callable, Sequence
-from operator import truediv
+from typing import TypeVar
 
 from .. import inputs
-from ..inputs import Array
-from .numerics.bases import Basis, Combination, middle
-from .numerics.factorise import Factors, Problem
-from .numerics.refinement import EPSILON, refine, tolerance
+from .._numerics.arrays import Array
+from .._numerics.bases import Basis, Powers
+from .._numerics.least_squares import QR, DependentColumns, Design
+from ..measurements import Data
+from .models import LinearModel
+from .result import Fit
 
 MAX_PARAMETERS = 5000
 
+F = TypeVar("F", bound=Fit)
 
-def solve(
-    basis: Basis,
-    x: Array,
-    y: Array,
-    weights: Array | None,
-    names: Sequence[str],
-    method: Callable[[Problem, Sequence[str]], Factors],
-) -> tuple[Combination, float]:
-    """The best sum of the basis's columns, and its weighted sum of squared residuals."""
-    n, level = len(y), float(middle(y, weights)) if basis.intercept else 0.0
-    problem = Problem(basis, x, y, level, weights, len(names))
-    inverse, projection, length, variances, inflation = method(problem, names)
-    coefficients = inverse.dot(projection)
 
-    # Pythagoras gives the residuals' sum of squares, unless the subtraction loses too many digits.
-    squares = length**2 - float(projection.dot(projection))
-    if squares < 1e-3 * inflation * length**2:
-        squares = problem.sum_of_squares(coefficients)
-
-    coefficients[0] = coefficients.item(0) + level
-    reported, unit_errors = basis.convert(coefficients, variances)
-
-    # Rounding acts like noise of size `blur` in y. If that costs too many digits, win them back.
-    offset = abs(level) * math.sqrt(n if weights is None else weights.sum())
-    blur = EPSILON * (math.sqrt(inflation) * length + offset) / tolerance(n)
-    faintest = min(map(abs, map(truediv, reported.tolist(), unit_errors)))
-    if blur > faintest or blur * blur > n * squares:
-        coefficients, reported, squares = refine(problem, inverse, coefficients)
-
-    if math.sqrt(squares) <= EPSILON * (offset / 2 + 2 * length):
-        squares = 0.0  # residuals no larger than the rounding of y itself: a perfect fit
-    return Combination(basis, coefficients, inverse, reported), squares
+def parameter_names(data: Data, intercept: bool = True) -> tuple[str, ...]:
+    columns = data.columns or [f"x{k + 1}" for k in range(data.x.size // len(data.x))]
+    names = ("intercept", *columns)[not intercept :]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise ValueError(f"Two parameters would be called {twice!r}. Rename or drop that column.")
+    return names
 
 
 def check_size(n: int, p: int, *, penalised: bool = False) -> None:
@@ -53,3 +31,58 @@ def check_size(n: int, p: int, *, penalised: bool = False) -> None:
     if p > MAX_PARAMETERS:
         raise ValueError(f"{p:,} parameters are too many: the limit is {MAX_PARAMETERS:,}.")
     inputs.within_memory(n, p, "The design matrix")
+
+
+def weighted_design(basis: Basis, data: Data) -> Design:
+    return Design(basis, data.x, data.y, data.precision(), data.y_cov_root)
+
+
+def qr_factors(design: Design, names: Sequence[str], penalties: Array | float = 0.0) -> QR:
+    try:
+        return design.qr(penalties)
+    except DependentColumns as error:
+        raise dependence(error, design.basis, names) from None
+
+
+def dependence(error: DependentColumns, basis: Basis, names: Sequence[str]) -> ValueError:
+    """The same error in words, with the columns' names."""
+    columns = [repr(names[k]) for k in error.args[0]]
+    if isinstance(basis, Powers):
+        return ValueError(
+            f"x has too few distinct, well-spread values for degree {basis.degree}. "
+            "Lower the degree."
+        )
+    if len(columns) == 1:
+        return ValueError(f"Column {columns[0]} is constant, so its effect is unknown. Drop it.")
+    return ValueError(
+        f"Columns {inputs.listing(columns)} are linearly dependent (one follows from the others"
+        f"{' and the intercept' * basis.intercept}), so their effects cannot be told apart. "
+        "Drop one of them."
+    )
+
+
+def linear_fit(
+    kind: type[F],
+    title: str,
+    names: tuple[str, ...],
+    data: Data,
+    design: Design,
+    qr: QR,
+    coefficients: Array,
+    refit: Callable[..., Fit],
+) -> F:
+    """The result, with the covariance s² (XᵀX)⁻¹ = s² R⁻¹R⁻ᵀ, and lost digits won back."""
+    coefficients, params, rss = design.polish(qr, coefficients)
+    dof = len(data.y) - len(names)
+    variance = data.noise_variance(rss, dof)
+    return kind(
+        title=title,
+        names=names,
+        data=data,
+        model=LinearModel(design.basis, coefficients, params),
+        cov_root=variance**0.5 * qr.r_inverse,
+        rss=rss,
+        dof=dof,
+        noise_variance=variance,
+        refit=refit,
+    )

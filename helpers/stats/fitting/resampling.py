@@ -1,30 +1,27 @@
 """Fit again on other rows: the bootstrap and cross-validation."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .. import inputs
-from ..inputs import Array, Data
-
-if TYPE_CHECKING:
-    from .result import Fit
-
-Refit = Callable[[Data], "Fit"]
+from ..inputs import Array
 
 
 def bootstrap(
-    refit: Refit, data: Data, n: int, rng: "np.random.Generator", may_drop: float = 0.5
+    params_of: Callable[[Any], Array], size: int, n: int, rng: np.random.Generator, may_fail: float
 ) -> Array:
-    """Parameters from n resamples. Those with no fit are drawn again, up to a share `may_drop`."""
-    size, allowed = len(data.y), may_drop / (1 - may_drop)
+    """Parameters from n resamples. Those with no fit are drawn again, up to a share `may_fail`."""
+    allowed = may_fail / (1 - may_fail)
     draws: list[Array] = []
     failures = 0
     while len(draws) < n:
         try:
-            draws.append(refit(data.take(rng.integers(size, size=size))).params)
-        except (ValueError, RuntimeError) as error:
+            draws.append(params_of(rng.integers(size, size=size)))
+        except ValueError as error:
             failures += 1
             if failures > allowed * min(400 + len(draws), 50 + n):
                 share = "Most" if failures > len(draws) else "Too many"
@@ -34,25 +31,21 @@ def bootstrap(
     return np.array(draws)
 
 
-def held_out_predictions(refit: Refit, data: Data, folds: Any, rng: Any) -> Array:
-    """Predict each point from a fit to the folds that it is not in."""
-    labels = fold_labels(folds, len(data.y), rng)
-    predictions = np.empty(len(labels))
+def held_out_predictions(
+    predict: Callable[[Any, Any], Array], folds: Any, n: int, rng: Any
+) -> Array:
+    """Predict each point from the folds that it is not in, by predict(fitted rows, new rows)."""
+    if hasattr(folds, "__len__"):
+        labels = inputs.per_point(folds, "folds", n)
+        inputs.varies(labels, "folds", "nothing is left to fit when that fold is held out")
+    else:
+        k = inputs.whole_number(folds, "folds", 2, n)
+        labels = np.random.default_rng(rng).permutation(np.arange(n, dtype=float) % k)
+    predictions = np.empty(n)
     for fold in np.unique(labels):
         held_out = labels == fold
         try:
-            fit = refit(data.take(np.flatnonzero(~held_out)))
+            predictions[held_out] = predict(np.flatnonzero(~held_out), np.flatnonzero(held_out))
         except ValueError as error:
             raise ValueError(f"With fold {fold:g} held out, there is no fit: {error}") from error
-        predictions[held_out] = fit.model.predict(data.x[held_out])
     return predictions
-
-
-def fold_labels(folds: Any, n: int, rng: Any) -> Array:
-    """The fold of each of n points, from a number of folds or from the labels themselves."""
-    if not hasattr(folds, "__len__"):
-        k = inputs.whole_number(folds, "folds", 2, n)
-        return np.random.default_rng(rng).permutation(np.arange(n, dtype=float) % k)
-    labels = inputs.per_point(folds, "folds", n)
-    inputs.varies(labels, "folds", "nothing is left to fit when that fold is held out")
-    return labels

@@ -1,184 +1,129 @@
-"""The result of every fit: parameters, errors, intervals, tests and diagnostics."""
+"""The result of every fit: parameters, errors, intervals and tests."""
+
+from __future__ import annotations
 
 import math
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import inputs
+from .._numerics import profile
+from .._numerics.arrays import Array, qr_triangle
+from .._numerics.newton import Likelihood, Quadratic
 from ..display import ShownAsTable, Table
-from ..inputs import Array, Data
 from ..significance import Significance, critical_value, t_test
 from . import resampling, summary
-from .frozen import Frozen, lazy_array, read_only
-from .models import Model
+from .diagnostics import FittedData
+from .estimate import Estimate, derived, errors_away
+from .frozen import frozen, read_only
+from .models import LinearModel, Quantity
 
 
-def _measured(field: str, doc: str) -> Any:
-    return property(lambda fit: read_only(getattr(fit.data, field)), doc=doc)
-
-
-class Fit(Frozen, ShownAsTable):
+@frozen
+class Fit(FittedData, ShownAsTable):
     """A fitted model. It cannot be changed, and works out each figure when first asked.
 
     With known errors (`y_err`), parameter errors follow from them alone and intervals are normal.
-    Otherwise the noise is estimated from the residuals, and intervals use t. A figure that has no
-    meaning for a fit is NaN.
-
-    A method that is not plain least squares says how it differs by further keywords, or in a
-    subclass that overrides the figures concerned.
+    Otherwise the noise is estimated from the residuals, and intervals use t. For a curve they
+    follow the likelihood itself, so they may be lopsided or open. A figure that has no meaning
+    for a fit is NaN.
     """
 
     title: str
-    names: tuple[str, ...]
-    model: Model
-    data: Data
-    refit: resampling.Refit  # the same method, on other rows
-    sum_of_squares: float | None = None  # Σ weight * residual², if the method has it already
-    cov_factor: float | None = None  # multiplies the model's covariance: 1.0 if that is final
-    total_err: Array | None = None  # each residual's known SD, where that is more than y_err
+    names: tuple[str, ...]  #: Those of the fitted parameters.
+    refit: Callable[..., Fit]  # the same method, to call on other rows
+    # The covariance of the working parameters is root @ root.T. A costly root comes as a function.
+    cov_root: Array | Callable[[], Array]
+    interval_dof: float | None = None  # of t, if it is not the usual one
+    likelihood: Likelihood | None = None  # if it is not a Gaussian with that covariance
+    fixed: Mapping[str, float] | None = None  # parameters that were not fitted
+    hc3: bool = False  # whether the errors are those of `sandwich`
 
-    def __init__(
-        self,
-        title: str,
-        names: tuple[str, ...],
-        model: Model,
-        data: Data,
-        refit: resampling.Refit,
-        sum_of_squares: float | None = None,
-        **further: Any,
-    ) -> None:
-        fields = self.__dict__
-        fields["title"], fields["names"], fields["model"] = title, names, model
-        fields["data"], fields["refit"], fields["sum_of_squares"] = data, refit, sum_of_squares
-        if further:
-            fields.update(further)
+    is_least_squares: ClassVar[bool] = True  # perhaps reweighted, as for counts
+    is_linear: ClassVar[bool] = True  # whether a linear model gives y itself
+    interval_name: ClassVar[str] = "95% interval"
 
-    x = _measured("x", "The predictor, (n,), or predictors, (n, d).")
-    y = _measured("y", "The outcome, (n,).")
-    y_err = _measured("y_err", "The known errors of y, (n,), or None.")
-    x_err = _measured("x_err", "The known errors of x, (n,), or None.")
-    weights = _measured("weights", "The relative weights, (n,), or None.")
-    x_label = property(lambda fit: fit.data.x_label, doc="The name of x's column, or 'x'.")
-    y_label = property(lambda fit: fit.data.y_label, doc="The name of y's column, or 'y'.")
-
-    @lazy_array
+    @property
     def params(self) -> Array:
         """The fitted parameters, (p,), in the order of `names`."""
-        return self.model.params()
+        return read_only(self.model.params)
 
-    @lazy_array
+    @cached_property
     def errors(self) -> Array:
         """Their standard errors, (p,)."""
-        return self.model.errors(self._cov_factor)
+        return read_only(self._errors(self.model.reported()))
 
-    @lazy_array
+    @cached_property
     def cov(self) -> Array:
         """Their covariance matrix, (p, p)."""
-        return self.model.cov() * self._cov_factor
+        with np.errstate(over="ignore", invalid="ignore"):
+            shifts = self._shifts(self.model.reported())
+            return read_only(shifts @ shifts.T)
 
-    @lazy_array
-    def residuals(self) -> Array:
-        """y - predict(x), (n,)."""
-        return self.y - self.model.predict(self.x)
+    def __getitem__(self, name: str) -> Estimate:
+        """A parameter by name: `fit["slope"]` has `.value`, `.error` and `.confint(level)`."""
+        if name not in self.names:
+            raise KeyError(self._no_such_parameter(name))
+        i = self.names.index(name)
+        return self._estimate(self.model.reported().only(i), self.params[i])
 
-    @property
-    def dof(self) -> float:
-        """Degrees of freedom: points less parameters."""
-        return len(self.data.y) - len(self.names)
+    def derive(self, function: Callable[..., float]) -> Estimate:
+        """A quantity that follows from the parameters, which the function takes by name.
 
-    @property
-    def chi2(self) -> float:
-        """Σ (residual / error)², where the errors are known."""
-        return math.nan if self.data.y_err is None else self._squares
+        Its error is propagated, with their correlations. Its interval holds every value that the
+        allowed parameters give, so it stays right for a ratio too.
 
-    @property
-    def chi2_pvalue(self) -> float:
-        """The chance of a χ² this large, if the model and the error bars are right."""
-        from scipy.special import chdtrc
-
-        return float(chdtrc(self.dof, self.chi2)) if self.dof > 0 else math.nan
-
-    @property
-    def residual_sd(self) -> float:
-        """The scatter about the fit, in y's unit; with weights, that of a point of mean weight."""
-        return math.sqrt(self._mean_square / self._weights.mean())
-
-    @property
-    def r_squared(self) -> float:
-        """The share of y's variation about its (weighted) mean that the fit explains."""
-        spread = self.y - self.y[0]
-        total = self._weights @ (spread - np.average(spread, weights=self._weights)) ** 2
-        if total == 0:
-            return 1.0 if self._squares == 0 else math.nan
-        return float(1 - self._squares / total)
-
-    @property
-    def log_likelihood(self) -> float:
-        """The Gaussian log likelihood at its maximum, constants included."""
-        n, normalisation = len(self.y), float(np.log(self._weights / (2 * math.pi)).sum())
-        if self.data.y_err is not None:
-            return (normalisation - self._squares) / 2
-        if self._squares == 0:
-            return math.inf
-        return (normalisation - n * math.log(self._squares / n) - n) / 2
-
-    @property
-    def aic(self) -> float:
-        """Akaike's criterion, 2k - 2 ln L. As in R, k counts an estimated noise level."""
-        return 2 * self._estimated - 2 * self.log_likelihood
-
-    @property
-    def bic(self) -> float:
-        """The Bayesian criterion, k ln n - 2 ln L. Lower is better, as for `aic`."""
-        return self._estimated * math.log(len(self.y)) - 2 * self.log_likelihood
-
-    @lazy_array
-    def leverage(self) -> Array:
-        """How far each point pulls the fit to itself, from 0 to 1: the hat matrix's diagonal."""
-        leverage = self.model.leverage(self.x, self._weights)
-        return np.where(leverage > 1 - 1e-12, 1.0, leverage)
-
-    @lazy_array
-    def standardized_residuals(self) -> Array:
-        """Each residual over its own SD, σ √(1 - leverage); NaN where that is zero."""
-        variance = self._noise / self._weights * (1 - self.leverage)
-        return self.residuals / np.sqrt(np.where(variance > 0, variance, np.nan))
-
-    @lazy_array
-    def cooks_distance(self) -> Array:
-        """How far the fit moves when each point is left out; NaN at a leverage of 1.
-
-        It is exact for linear least squares, and a first approximation for other fits.
+        Examples
+        --------
+        >>> from helpers import fit_line
+        >>> fit = fit_line([1, 2, 3, 4, 5], [-3.1, -0.9, 1.2, 2.8, 5.1])
+        >>> fit.derive(lambda intercept, slope: -intercept / slope)
+        2.493 ± 0.045
         """
-        pulls = self.standardized_residuals * self._trust
-        shifts = pulls**2 * self.leverage / (1 - self.leverage)
-        return shifts / self.leverage.sum()
+        working, reported = self.model.working, self.model.reported()
+        usable = np.isfinite(self._root).all() and np.linalg.slogdet(self._root).sign
+        steps = 1e-3 * self._root.T if usable else np.diag(1e-6 * abs(working) + 1e-100)
+        quantity = derived(function, self.names, self.fixed or {}, reported, steps)
+        with np.errstate(all="ignore"):
+            value = quantity.formula(quantity.points, working).item()
+            if not math.isfinite(value):
+                raise ValueError(f"The function gives {value} at the fitted parameters.")
+            return self._estimate(quantity, value)
 
     def confint(self, level: float = 0.95) -> Array:
         """Confidence intervals, (p, 2): a row of (low, high) for each parameter."""
-        reach = critical_value(level, self._t_dof) * self.errors
-        return np.column_stack([self.params - reach, self.params + reach])
+        t = critical_value(level, self._t_dof)
+        return np.column_stack(self._limits(self.model.reported(), self.params, t))
+
+    def to_frame(self, level: float = 0.95) -> Any:
+        """A DataFrame with a row for each parameter, and the columns value, error, low and high."""
+        return summary.frame(self.names, self.params, self.errors, self.confint(level))
 
     def test(self, name: str, value: float = 0.0) -> Significance:
         """Two-sided test that the named parameter equals `value`: `.statistic` and `.pvalue`."""
         if name not in self.names:
-            known = inputs.listing([repr(known) for known in self.names])
-            raise ValueError(f"This fit has no parameter {name!r}; it has {known}.")
-        i, value = self.names.index(name), inputs.number(value, "value")
-        difference, error = self.params[i] - value, self.errors[i]
+            raise ValueError(self._no_such_parameter(name))
+        estimate, value = self[name], inputs.number(value, "value")
+        difference, error = estimate.value - value, estimate.error
         if error == 0 and abs(difference) <= 1e-14 * abs(value):
             difference = 0.0  # rounding alone must not make a perfect fit reject its own value
+        elif self._is_profiled and error > 0:
+            difference, error = errors_away(estimate.limits, estimate.value, value), 1.0
         return t_test(f"{name} = {value:g}", difference, error, self._t_dof)
 
     def predict(self, x: ArrayLike) -> Any:
         """The fitted function at x: a number for one point, an (m,) array for m."""
-        return self._shaped(x, self.model.predict(self._points(x)))
+        return self._shaped(x, self._function(self._points(x)))
 
     def confidence_band(self, x: ArrayLike, level: float = 0.95) -> tuple[Any, Any]:
         """(low, high) for the true *function* at each x. New points scatter more widely."""
-        return self._band(x, level, 0.0)
+        low, high = self._band(self._points(x), critical_value(level, self._t_dof))
+        return self._shaped(x, low), self._shaped(x, high)
 
     def prediction_interval(
         self,
@@ -188,10 +133,12 @@ class Fit(Frozen, ShownAsTable):
         y_err: ArrayLike | None = None,
         weight: ArrayLike | None = None,
     ) -> tuple[Any, Any]:
-        """(low, high) for a *new measurement* at each x.
+        """(low, high) for a *new measurement* at each x, whose error is independent of the others.
 
         If the fitted points had unequal errors or weights, give the new one's `y_err` or `weight`.
         """
+        if self.hc3:
+            raise ValueError("Sandwich errors do not say how widely a new measurement scatters.")
         known = self.y_err is not None
         name, given = ("y_err", y_err) if known else ("weight", weight)
         if (weight if known else y_err) is not None:
@@ -199,9 +146,28 @@ class Fit(Frozen, ShownAsTable):
             raise ValueError(f"This fit had {had}, so describe the new measurement by {name}=.")
         given = self._of_new_points(x, name, given, self.y_err if known else self._weights)
         given = inputs.errors(given, name, len(given), allow_zero=known)
-        return self._band(x, level, self._scatter**2 + (given**2 if known else self._noise / given))
+        points, t = self._points(x), critical_value(level, self._t_dof)
+        sd = given if known else np.sqrt(self.noise_variance / given)
+        scatter = critical_value(level, self._noise_dof) * sd
+        middle, (low, high) = self._function(points), self._band(points, t)
+        below, above = np.hypot(middle - low, scatter), np.hypot(high - middle, scatter)
+        return self._shaped(x, middle - below), self._shaped(x, middle + above)
 
-    def bootstrap(self, n: int, rng: "np.random.Generator | int | None" = None) -> Array:
+    def sandwich(self) -> Self:
+        """The same fit with HC3 errors, for points whose scatter differs by unknown amounts.
+
+        Each point's own residual, divided by 1 - leverage, stands in for its error.
+        """
+        if not self.is_least_squares or self.data.y_cov_root is not None:
+            raise ValueError("Sandwich errors are for least squares with independent points.")
+        if (self.leverage == 1).any():
+            raise ValueError("A point has a leverage of 1, so its scatter cannot be measured.")
+        q, r = np.linalg.qr(self._whiten(self._jacobian()))
+        own_errors = self._whiten(self.residuals) / (1 - self.leverage)
+        root = np.linalg.solve(r, qr_triangle(q * own_errors[:, None]).T)
+        return replace(self, cov_root=root, interval_dof=self.dof, likelihood=None, hc3=True)
+
+    def bootstrap(self, n: int, rng: np.random.Generator | int | None = None) -> Array:
         """Parameters, (n, p), from n fits to rows drawn with replacement. `rng` may be a seed."""
         n = inputs.whole_number(n, "n", 1)
         inputs.within_memory(n, len(self.names), "This bootstrap")
@@ -209,67 +175,88 @@ class Fit(Frozen, ShownAsTable):
             raise ValueError(
                 "A bootstrap needs more points than parameters, or it shows no spread."
             )
+        if self.data.y_cov_root is not None:
+            raise ValueError("A bootstrap needs independent points, and y_cov says they are not.")
         return self._bootstrap(n, np.random.default_rng(rng))
 
     def cross_validate(
-        self, folds: int | ArrayLike = 5, rng: "np.random.Generator | int | None" = 0
+        self, folds: int | ArrayLike = 5, rng: np.random.Generator | int | None = 0
     ) -> float:
         """The (weighted) mean squared error in predicting points that were left out of the fit.
 
         `folds` is a number of random folds, or an (n,) array with each point's fold. The default
         seed gives every model of the same data the same folds.
         """
-        predictions = resampling.held_out_predictions(self.refit, self.data, folds, rng)
-        return float(np.average((self.y - predictions) ** 2, weights=self._precision()))
+        predictions = resampling.held_out_predictions(
+            lambda rows, new: self._refit(rows)._function(self.x[new]), folds, len(self.y), rng
+        )
+        misses = self.y - predictions * (1 if self.exposure is None else self.exposure)
+        known = self.y_err is not None or self.weights is not None
+        return float(np.average(misses**2, weights=self._weights if known else None))
 
-    def _precision(self) -> Array | None:
-        return self.data.precision() if self.total_err is None else 1 / self.total_err**2
-
-    @lazy_array
-    def _weights(self) -> Array:
-        weights = self._precision()
-        return np.ones(len(self.y)) if weights is None else weights
-
-    @property
-    def _squares(self) -> float:
-        if self.sum_of_squares is None:
-            return float(self._weights @ self.residuals**2)
-        return self.sum_of_squares
-
-    @property
-    def _mean_square(self) -> float:
-        dof = self.dof
-        return self._squares / dof if dof > 0 else math.nan
-
-    @property
-    def _noise(self) -> float:
-        """The variance of a point of weight 1."""
-        return self._mean_square if self.data.y_err is None else 1.0
-
-    @property
-    def _cov_factor(self) -> float:
-        return self._noise if self.cov_factor is None else self.cov_factor
-
-    @property
-    def _trust(self) -> Array | float:
-        """The share of its full weight that the fit gave each point."""
-        return 1.0
-
-    @property
-    def _scatter(self) -> float:
-        """The SD of true values about the function, which a new measurement shares."""
-        return 0.0
+    @cached_property
+    def _root(self) -> Array:
+        return self.cov_root() if callable(self.cov_root) else self.cov_root
 
     @property
     def _t_dof(self) -> float:
-        return self.dof if self.data.y_err is None else math.inf
+        if self.interval_dof is not None:
+            return self.interval_dof
+        return self.dof if self.y_err is None else math.inf
 
     @property
-    def _estimated(self) -> float:
-        return len(self.y) - self.dof + (self._t_dof < math.inf)
+    def _noise_dof(self) -> float:
+        return self._t_dof
 
-    def _bootstrap(self, n: int, rng: "np.random.Generator") -> Array:
-        return resampling.bootstrap(self.refit, self.data, n, rng, self.model.may_drop)
+    @property
+    def _is_profiled(self) -> bool:
+        return self.likelihood is not None
+
+    def _shifts(self, quantity: Quantity) -> Array:
+        """How far each value moves with each of the independent errors of the fit."""
+        gradient = quantity.jacobian(quantity.points, self.model.working)
+        if self._root.item(-1) == math.inf:  # the data set no limit
+            return np.full(gradient.shape, math.inf)
+        return gradient.dot(self._root)
+
+    def _errors(self, quantity: Quantity) -> Array:
+        return np.hypot.reduce(self._shifts(quantity), axis=1, initial=0)
+
+    def _limits(self, quantity: Quantity, values: Array, t: float) -> tuple[Array, Array]:
+        """(low, high) among the fits that lie within t errors of the best."""
+        reach, best = t * self._errors(quantity), self.model.working
+        measured = np.isfinite(self._root).all() and self._root.any()
+        if not measured or (quantity.is_linear and self.likelihood is None):
+            return values - reach, values + reach
+        likelihood = self.likelihood or Quadratic(best, np.linalg.inv(self._root))
+        with np.errstate(all="ignore"):  # a trial step may leave the model's domain
+            return profile.limits(likelihood, best, self._root, *quantity, t)
+
+    def _band(self, points: Array, t: float) -> tuple[Array, Array]:
+        return self._limits(self.model.at(points), self._function(points), t)
+
+    def _estimate(self, quantity: Quantity, value: float) -> Estimate:
+        error, limits = self._errors(quantity).item(), partial(self._interval, quantity, value)
+        return Estimate(value=float(value), error=error, limits=limits, t_dof=self._t_dof)
+
+    def _interval(self, quantity: Quantity, value: float, t: float) -> tuple[float, float]:
+        low, high = self._limits(quantity, np.array([value]), t)
+        return low.item(), high.item()
+
+    def _no_such_parameter(self, name: str) -> str:
+        known = inputs.listing([repr(known) for known in self.names])
+        return f"This fit has no parameter {name!r}; it has {known}."
+
+    def _refit(self, rows: Any) -> Fit:
+        return self.refit(self.x[rows], self.y[rows], **self.data.options(rows))
+
+    def _bootstrap(self, n: int, rng: np.random.Generator) -> Array:
+        # A linear fit fails only for want of different x, which does no harm. Others fail where a
+        # parameter runs away, in the very tail that a bootstrap is to measure.
+        may_fail = 0.5 if isinstance(self.model, LinearModel) and self.is_linear else 0.05
+        return resampling.bootstrap(
+            lambda rows: self._refit(rows).params, len(self.y), n, rng, may_fail
+        )
 
     def _points(self, x: ArrayLike) -> Array:
         return inputs.new_points(x, self.x, self.data.columns)
@@ -277,7 +264,7 @@ class Fit(Frozen, ShownAsTable):
     def _of_new_points(self, x: Any, name: str, given: Any, fitted: Array) -> Array:
         """An error or weight for each x: as given, or else the one that all fitted points share."""
         if given is None:
-            if fitted.min() != fitted.max():
+            if np.ptp(fitted) > 1e-12 * abs(fitted[0]):
                 raise ValueError(
                     f"The fitted points differ in precision, so give the new measurement's {name}=."
                 )
@@ -288,52 +275,12 @@ class Fit(Frozen, ShownAsTable):
     def _shaped(self, x: ArrayLike, values: Array) -> Any:
         return float(values[0]) if np.ndim(x) < self.x.ndim else values
 
-    def _band(self, x: ArrayLike, level: float, noise: Array | float) -> tuple[Any, Any]:
-        points = self._points(x)
-        middle = self.model.predict(points)
-        variance = self.model.variance(points) * self._cov_factor + noise
-        reach = critical_value(level, self._t_dof) * np.sqrt(variance)
-        return self._shaped(x, middle - reach), self._shaped(x, middle + reach)
-
     def _notes(self) -> list[str]:
-        return summary.notes(self)
+        figures = self.chi2, self.chi2_pvalue, self.residual_sd, self.r_squared
+        held = [f"{name} fixed at {value:g}" for name, value in (self.fixed or {}).items()]
+        return summary.notes(len(self.y), self.dof, *figures) + held + ["HC3 errors"] * self.hc3
 
     def _table(self) -> Table:
-        return summary.table(self, self._notes())
-
-
-class FitWithSlope(Fit):
-    """A fit whose parameters are named "intercept" and "slope"."""
-
-    @property
-    def slope(self) -> float:
-        return self._named(self.params, "slope")
-
-    @property
-    def slope_err(self) -> float:
-        return self._named(self.errors, "slope")
-
-    @property
-    def intercept(self) -> float:
-        """0 for a line through the origin."""
-        return self._named(self.params, "intercept", 0.0)
-
-    @property
-    def intercept_err(self) -> float:
-        """NaN for a line through the origin, whose intercept was not fitted."""
-        return self._named(self.errors, "intercept", math.nan)
-
-    def _named(self, values: Array, name: str, default: float | None = None) -> float:
-        if name in self.names:
-            return values.item(self.names.index(name))
-        if default is None:
-            raise AttributeError(f"This fit has no one {name}: see its .names and .params.")
-        return default
-
-
-class LineFit(FitWithSlope):
-    """A fitted straight line, y = intercept + slope * x."""
-
-    @property
-    def _scatter(self) -> float:
-        return self._named(self.params, "scatter", 0.0)
+        rows = list(map(summary.row, self.names, self.params, self.errors, *self.confint().T))
+        header = "parameter", "value ± error", self.interval_name
+        return Table(self.title, header, rows, ", ".join(self._notes()))

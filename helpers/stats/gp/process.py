@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike
 from .. import inputs
 from .._numerics.arrays import Array
 from .._numerics.gp.solvers import factorise_as_given
+from ..measurements import Data, measurements
 from .draws import Seed, draw
 from .kernels import Kernel
 
@@ -167,7 +168,7 @@ class GaussianProcess:
             inputs.same_rows(x=x, y_err=y_err)
         return inputs.errors(y_err, "y_err", n, allow_zero=True)
 
-    def _refuse_if_missed(self, exact: inputs.Data) -> None:
+    def _refuse_if_missed(self, exact: Data) -> None:
         """Noise at the level of rounding errors is harmless only if the curve still hits y."""
         floor = self._C.noise.min() ** 0.5
         miss = np.abs(self.predict(exact.x).mean - exact.y).max()
@@ -188,16 +189,16 @@ def checked_kernel(kernel: Kernel) -> Kernel:
     return kernel
 
 
-def checked_data(x: ArrayLike, y: ArrayLike, y_err: ArrayLike | None) -> inputs.Data:
+def checked_data(x: ArrayLike, y: ArrayLike, y_err: ArrayLike | None) -> Data:
     """As for any fit, except that errors may be zero."""
-    data = inputs.measurements(x, y, several=True)
+    data = measurements(x, y, several=True)
     if y_err is None:
         return data
     inputs.same_rows(x=x, y=y, y_err=y_err)
     return data._replace(y_err=inputs.errors(y_err, "y_err", len(data.y), allow_zero=True))
 
 
-def without_repeats(data: inputs.Data) -> inputs.Data:
+def without_repeats(data: Data) -> Data:
     """Keep one copy of each exact point: a second says nothing new, or contradicts the first."""
     if data.y_err is None or data.y_err.all():
         return data

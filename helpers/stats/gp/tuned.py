@@ -21,6 +21,7 @@ from .._numerics.arrays import Array
 from .._numerics.gp.likelihood import Likelihood
 from .._numerics.gp.posterior import Ensemble
 from .._numerics.gp.scales import Scales
+from ..fitting.summary import frame
 from ..significance import critical_value
 from .kernels import Kernel
 from .process import GaussianProcess, Mean, mean_at
@@ -62,8 +63,6 @@ class TunedProcess(GaussianProcess):
         than `error`, which is half the width of the 68% interval. A sum or product of kernels
         names its parts as attributes: "right.period" is ``gp.kernel.right.period``.
         """
-        import pandas as pd
-
         z, tail = critical_value(level, np.inf), (1 - level) / 2
         tuned = {h.name: h.value for h in self.kernel.hyperparameters() if h.role != "fixed"}
         if self._best.data.noise is None:
@@ -77,7 +76,8 @@ class TunedProcess(GaussianProcess):
         }
         for name, value, error in self._trend_rows():
             rows[name] = value, error, value - z * error, value + z * error
-        return pd.DataFrame.from_dict(rows, "index", columns=["value", "error", "low", "high"])
+        table = np.array(list(rows.values()))
+        return frame(list(rows), table[:, 0], table[:, 1], table[:, 2:])
 
     @cached_property
     def _ensemble(self) -> Ensemble:

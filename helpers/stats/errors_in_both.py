@@ -1,0 +1,135 @@
+"""A line through points that have errors in both coordinates."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import inputs
+from ._numerics.arrays import Array
+from ._numerics.slope_search import slope_of_least_chi2
+from .fitting.frozen import frozen, read_only
+from .fitting.lines import NAMES, ErrorsInBothFit
+from .fitting.models import line_errors, line_through
+from .intrinsic_scatter import line_with_scatter
+from .measurements import Data, measurements
+
+
+def fit_line_xy(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    x_err: ArrayLike,
+    y_err: ArrayLike,
+    xy_corr: ArrayLike = 0.0,
+    scatter: bool = False,
+) -> ErrorsInBothFit:
+    """Fit y = intercept + slope * x where both x and y have known errors.
+
+    Finds the global minimum of
+
+        χ² = Σ (y - intercept - slope x)² / (σy² + slope² σx² - 2 slope ρ σx σy),
+
+    with no starting guess. The errors are not rescaled by χ². They are York's, enlarged for the
+    part of the spread of x that is only noise, and are infinite if all of it could be.
+    `york_errors` holds those of York's published formula.
+
+    Parameters
+    ----------
+    x_err, y_err : float or (n,) array
+        Standard deviations. At each point one of the two may be zero.
+    xy_corr : float or (n,) array
+        The correlation ρ between a point's two errors.
+    scatter : bool
+        Also fit "scatter", the SD in y of the true points about the line. Use it when χ² is too
+        large. The fit is then by maximum likelihood, with the true x drawn from a Gaussian whose
+        mean and width are fitted too. Intervals use t, and swapping x and y changes the line.
+
+    Examples
+    --------
+    >>> fit = fit_line_xy([0, 1, 2, 3], [0, 2, 1, 3], x_err=0.5, y_err=0.5)
+    >>> round(fit.slope, 6), round(fit.chi2, 6)
+    (1.0, 4.0)
+    """
+    data = _checked(x, y, x_err, y_err, xy_corr, 3 if scatter else 2)
+    assert data.x_err is not None and data.y_err is not None and data.xy_corr is not None
+    x_var, y_var, xy_cov = data.x_err**2, data.y_err**2, data.xy_corr * data.x_err * data.y_err
+    origin = int((data.x_err / np.ptp(data.x) + data.y_err / (np.ptp(data.y) or 1)).argmin())
+    x, y = data.x - data.x[origin], data.y - data.y[origin]  # from the best measured point
+
+    slope = slope_of_least_chi2(x, y, x_var, y_var, xy_cov)  # scans every slope, then polishes
+    if scatter:
+        return line_with_scatter(data, origin, slope, partial(fit_line_xy, scatter=True))
+    variance = y_var + slope**2 * x_var - 2 * slope * xy_cov  # the effective variance
+    weights = 1 / variance
+    intercept = weights @ (y - slope * x) / weights.sum()
+    residuals = y - intercept - slope * x
+    chi2 = float(weights @ residuals**2)
+    _refuse_pinned_level(data, chi2)
+
+    # York's errors are those of a weighted fit, with each x moved to its likeliest true value.
+    true_x = x + weights * residuals * (slope * x_var - xy_cov)
+    centre = weights @ true_x / weights.sum()
+    spread = weights @ (true_x - centre) ** 2
+    # Part of that spread is noise, which says nothing about the slope.
+    noise = (1 - 1 / len(x)) * weights**2 @ (x_var * y_var - xy_cov**2)
+    slope_err = math.sqrt(spread) / (spread - noise) if spread > noise else math.inf
+
+    height_err = weights.sum() ** -0.5
+    return YorkFit(
+        title="Line with errors in x and y",
+        names=NAMES,
+        data=data,
+        model=line_through(data.x[origin], data.y[origin] + intercept, slope),
+        cov_root=line_errors(float(centre), height_err, slope_err),
+        york_root=line_errors(data.x[origin] + centre, height_err, spread**-0.5),
+        rss=chi2,
+        dof=len(x) - 2,
+        noise_variance=1.0,
+        total_err=np.sqrt(variance),
+        refit=fit_line_xy,
+    )
+
+
+@frozen
+class YorkFit(ErrorsInBothFit):
+    """The line with the least χ², for errors in both coordinates."""
+
+    york_root: Array  # of York's covariance of the intercept and the slope
+
+    @property
+    def york_errors(self) -> Array:
+        """The errors by York's published formula, (2,). They run small when x is very noisy."""
+        return read_only(np.hypot(*self.york_root.T))
+
+
+def _checked(
+    x: ArrayLike, y: ArrayLike, x_err: ArrayLike, y_err: ArrayLike, xy_corr: ArrayLike, p: int
+) -> Data:
+    data = measurements(x, y)
+    n = len(data.y)
+    inputs.same_rows(x=x, y=y, x_err=x_err, y_err=y_err, xy_corr=xy_corr)
+    x_sd = inputs.errors(x_err, "x_err", n, allow_zero=True)
+    y_sd = inputs.errors(y_err, "y_err", n, allow_zero=True)
+    advice = "Each point needs an error in x or in y."
+    inputs.refuse(x_sd + y_sd == 0, y, "x_err with y_err", "zero total error", advice)
+    data = data._replace(x_err=x_sd, y_err=y_sd, xy_corr=inputs.correlations(xy_corr, "xy_corr", n))
+    inputs.enough_points(n, p)
+    inputs.varies(data.x, "x")
+    _refuse_pinned_level(data, 0.0)
+    return data
+
+
+def _refuse_pinned_level(data: Data, chi2: float) -> None:
+    """Points with one y and no y_err fit a level line exactly, but any other line badly."""
+    assert data.y_err is not None
+    if not data.y_err.all():
+        exact = data.y_err == 0
+        misses = data.y - data.y[exact][0]
+        if not misses[exact].any() and np.sum((misses[~exact] / data.y_err[~exact]) ** 2) <= chi2:
+            raise ValueError(
+                "The best line is level, so a point whose y_err is zero has no error at all."
+            )

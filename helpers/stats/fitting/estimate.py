@@ -1,0 +1,90 @@
+"""One fitted or derived number, with its error and its intervals."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from .. import inputs
+from .._numerics import differences
+from .._numerics.arrays import Array
+from ..rounding import format_measurement
+from ..significance import critical_value
+from .frozen import frozen
+from .models import Quantity
+
+
+@frozen
+class Estimate:
+    """A `value` with its standard `error`. It prints as 454 ± 75."""
+
+    value: float
+    error: float
+    limits: Callable[[float], tuple[float, float]]  # the interval that reaches t errors
+    t_dof: float
+
+    def confint(self, level: float = 0.95) -> tuple[float, float]:
+        """(low, high). The interval may be lopsided, or open: an open end is infinite."""
+        return self.limits(critical_value(level, self.t_dof))
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __repr__(self) -> str:
+        if math.isnan(self.error):
+            return f"{self.value:.6g}"
+        return format_measurement(self.value, self.error)
+
+
+def errors_away(limits: Callable[[float], tuple[float, float]], best: float, value: float) -> float:
+    """The t at which an interval just reaches a value. It stands for (best - value) / error."""
+    from scipy.optimize import brentq
+
+    def shortfall(t: float) -> float:
+        limit = limits(t)[value > best] if t else best
+        return max((value - limit) / (value - best), -1.0)
+
+    if value == best:
+        return 0.0
+    inside = 0.0
+    for t in 2.0, 4.0, 16.0, 256.0, 65536.0:
+        if shortfall(t) <= 0:
+            return math.copysign(brentq(shortfall, inside, t, rtol=1e-7), best - value)
+        inside = t
+    return math.copysign(math.inf, best - value)
+
+
+def derived(
+    function: Callable[..., float],
+    names: tuple[str, ...],
+    fixed: Mapping[str, float],
+    params: Quantity,
+    steps: Array,
+) -> Quantity:
+    """A function of parameters that it takes by name. `steps` are for its derivatives."""
+    arguments, known = inspect.signature(function).parameters.values(), [*names, *fixed]
+    takes_all = any(argument.kind == argument.VAR_KEYWORD for argument in arguments)
+    wanted = [a.name for a in arguments if a.name in known]
+    for a in arguments:
+        if a.name not in known and a.default is a.empty and a.kind != a.VAR_KEYWORD:
+            listed = inputs.listing([repr(name) for name in known])
+            raise ValueError(f"The function takes {a.name!r}, but this fit has only {listed}.")
+
+    def value(working: Array) -> Array:
+        values = dict(zip(names, params.formula(params.points, working), strict=True), **fixed)
+        try:
+            result = function(**(values if takes_all else {name: values[name] for name in wanted}))
+        except (ValueError, ArithmeticError):  # as math.log raises, outside its domain
+            result = math.nan
+        if np.size(result) != 1:
+            raise ValueError(f"The function must return one number, not {np.size(result)}.")
+        return np.ravel(result).astype(float)
+
+    return Quantity(
+        np.zeros(1),
+        lambda _, working: value(working),
+        lambda _, working: differences.jacobian(value, steps, working),
+    )
