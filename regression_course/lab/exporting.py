@@ -4,6 +4,7 @@ nbconvert's own sanitizer turns pictures, headings and paragraphs into raw text,
 scripts from the web. So both jobs go to the code that shows notebooks on the feedback pages.
 """
 
+from pathlib import Path
 from typing import Any
 
 from jinja2 import pass_context
@@ -11,15 +12,9 @@ from jinja2.runtime import Context
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from regression_course.lessons import COLAB_CELL
 from regression_course.pages.rendering import inert_html, notebook_html
 from regression_course.written import picture_uris
-
-STYLE = """
-.jp-Notebook pre { white-space: pre-wrap; overflow-wrap: anywhere; }
-.jp-RenderedHTMLCommon details { margin-bottom: 1em; }
-.jp-RenderedHTMLCommon img { height: auto; break-inside: avoid; }
-.jp-RenderedHTMLCommon math[display="block"] { margin: 1em 0; }
-"""
 
 
 @pass_context
@@ -33,9 +28,10 @@ def sanitize(html: str) -> str:
 
 
 def prepare(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, Any]:
-    """Of a slider, keep only the still with its settings: a page cannot run a cell."""
+    """A page cannot run a cell, so drop Colab's set-up, and all of a slider but its still."""
     from helpers.explore.view import IF_WIDGET_IS_LOST
 
+    notebook.cells = [cell for cell in notebook.cells if cell.source != COLAB_CELL]
     for cell in notebook.cells:
         outputs = cell.get("outputs", [])
         for index, output in reversed(list(enumerate(outputs))):
@@ -43,7 +39,6 @@ def prepare(notebook: NotebookNode, resources: dict[str, Any]) -> tuple[Notebook
             if index and IF_WIDGET_IS_LOST in html:
                 output.data["text/html"] = html.replace(IF_WIDGET_IS_LOST, "")
                 del outputs[index - 1]
-    resources.setdefault("inlining", {"css": []})["css"].append(STYLE)
     return notebook, resources
 
 
@@ -51,5 +46,7 @@ EXPORT_CONFIG = Config(
     HTMLExporter={
         "filters": {"markdown2html": render_markdown, "clean_html": sanitize},
         "preprocessors": [f"{__name__}.prepare"],
+        "extra_template_paths": [str(Path(__file__).parent)],
+        "template_file": "export.html.j2",
     }
 )

@@ -12,9 +12,15 @@ export function activate({ notebooks, state }) {
   });
 }
 
-export async function goToCell(panel, index) {
-  const notebook = panel.content;
+// Cells change their heights as they are first drawn, so keep to it until the student takes over.
+export function goToCell({ content: notebook }, index) {
   notebook.activeCellIndex = index;
-  await panel.revealed;
-  await notebook.scrollToItem(index, "center");
+  const follow = new ResizeObserver(() => {
+    if (notebook.isDisposed || notebook.activeCellIndex !== index) follow.disconnect();
+    else if (notebook.isVisible) notebook.scrollToItem(index, "center").catch(() => {});
+  });
+  follow.observe(notebook.viewportNode);
+  for (const event of ["wheel", "pointerdown", "keydown"]) {
+    notebook.node.addEventListener(event, () => follow.disconnect(), { once: true, capture: true });
+  }
 }

@@ -19,7 +19,7 @@ export async function activate({ app, notebooks, restorer, ServerConnection, Wid
   async function open(path, cell) {
     const opened = await app.commands.execute("docmanager:open", { path });
     await opened.context.ready;
-    if (cell) await goToCell(opened, cell);
+    if (cell) goToCell(opened, cell);
   }
 
   async function refresh() {
@@ -27,19 +27,23 @@ export async function activate({ app, notebooks, restorer, ServerConnection, Wid
     const reply = await ServerConnection.makeRequest(`${server.baseUrl}course/progress`, {}, server);
     const progress = await reply.json();
     const focused = panel.node.querySelector(":focus")?.ariaLabel ?? "";
-    panel.node.replaceChildren(...page(progress, notebooks.currentWidget?.context.path, open));
+    const shown = notebooks.find((notebook) => notebook.isVisible);
+    panel.node.replaceChildren(...page(progress, shown?.context.path, open));
     [...panel.node.querySelectorAll("button")].find((b) => b.ariaLabel === focused)?.focus({ preventScroll: true });
+    return progress;
+  }
+
+  async function showCurrent() {
+    const progress = await refresh();
+    panel.node.querySelector(".current")?.scrollIntoView({ block: "nearest" });
     return progress;
   }
 
   const isLinkToFile = location.pathname.includes("/tree/");
   await app.restored;
   app.serviceManager.contents.fileChanged.connect(refresh);
-  notebooks.currentChanged.connect(async () => {
-    await refresh();
-    panel.node.querySelector(".current")?.scrollIntoView({ block: "nearest" });
-  });
-  const { next } = await refresh();
+  notebooks.currentChanged.connect(showCurrent);
+  const { next } = await showCurrent();
   if (![...app.shell.widgets("main")].some((tab) => tab.context)) {
     app.shell.activateById(panel.id);
     if (next && !isLinkToFile) await open(next.file, next.is_started && next.item.cell);
