@@ -15,11 +15,14 @@ export function activate({ notebooks, state }) {
 // Cells change their heights as they are first drawn, so keep to it until the student takes over.
 export function goToCell({ content: notebook }, index) {
   notebook.activeCellIndex = index;
+  const cell = notebook.activeCell;
   const follow = new ResizeObserver(() => {
     if (notebook.isDisposed || notebook.activeCellIndex !== index) follow.disconnect();
+    else if (cell.node.isConnected) cell.node.scrollIntoView({ block: "center" });
     else if (notebook.isVisible) notebook.scrollToItem(index, "center").catch(() => {});
   });
-  follow.observe(notebook.viewportNode);
+  for (const { node } of notebook.widgets) follow.observe(node);
+  follow.observe(notebook.node);
   for (const event of ["wheel", "pointerdown", "keydown"]) {
     notebook.node.addEventListener(event, () => follow.disconnect(), { once: true, capture: true });
   }

@@ -1,6 +1,6 @@
 // What stock widgets cannot do for the sliders of helpers.explore, whose view.css has the classes.
 const PATIENCE = 1200; // ms for which a picture may lag behind its controls
-const timers = new WeakMap();
+const awaited = new WeakSet();
 
 export function activate({ notebooks }) {
   notebooks.widgetAdded.connect((_, panel) => {
@@ -11,22 +11,21 @@ export function activate({ notebooks }) {
 
 function watchSliders(notebook) {
   const seen = new WeakSet();
-  new MutationObserver((changes) => {
-    const touched = changes.flatMap(({ target, addedNodes }) => [target, ...addedNodes]);
-    for (const slider of new Set(touched.map((node) => node.closest?.(".course-slider")))) {
-      if (!slider) continue;
+  let nextFrame;
+  function tend() {
+    for (const slider of notebook.node.querySelectorAll(".course-slider:has(.slider-settings)")) {
       nameControls(slider);
       watchForLag(slider);
-      if (slider.querySelector("img") && !seen.has(slider)) {
-        seen.add(slider);
-        bringIntoView(notebook, slider);
-      }
+      if (!seen.has(slider)) bringIntoView(notebook, slider);
+      seen.add(slider);
     }
-  }).observe(notebook.node, { subtree: true, childList: true });
-  notebook.node.addEventListener("click", ({ target }) => {
-    const slider = target.closest(".course-slider");
-    if (slider) watchForLag(slider);
-  });
+  }
+  function tendSoon() {
+    cancelAnimationFrame(nextFrame);
+    nextFrame = requestAnimationFrame(tend);
+  }
+  new MutationObserver(tendSoon).observe(notebook.node, { subtree: true, childList: true });
+  notebook.node.addEventListener("click", tendSoon); // a choice changes only a class
 }
 
 const controlsOf = (slider) => [...slider.querySelectorAll(".widget-slider, .widget-toggle-buttons")];
@@ -34,7 +33,7 @@ const valueOf = (control) => control.querySelector(".widget-readout, .mod-active
 
 function nameControls(slider) {
   for (const control of controlsOf(slider)) {
-    const label = control.querySelector(".widget-label").textContent;
+    const label = control.querySelector(".widget-label")?.textContent;
     const handle = control.querySelector("[role=slider]");
     (handle ?? control).setAttribute("aria-label", label);
     // A logarithmic control would otherwise be read out as the number of its stop.
@@ -48,10 +47,16 @@ function nameControls(slider) {
 
 // A busy or unreachable kernel sends no picture, and no word of why.
 function watchForLag(slider) {
-  clearTimeout(timers.get(slider));
-  if (!isLate(slider)) slider.classList.remove("is-late");
-  const look = () => slider.classList.toggle("is-late", isLate(slider));
-  timers.set(slider, setTimeout(look, PATIENCE));
+  const picture = slider.querySelector(".slider-settings"); // a new element with each frame
+  if (!isLate(slider)) {
+    slider.classList.remove("is-late");
+  } else if (!awaited.has(picture)) {
+    awaited.add(picture);
+    setTimeout(() => {
+      awaited.delete(picture);
+      slider.classList.toggle("is-late", picture.isConnected && isLate(slider));
+    }, PATIENCE);
+  }
 }
 
 function isLate(slider) {
@@ -65,7 +70,7 @@ function isLate(slider) {
 function bringIntoView(notebook, slider) {
   const index = notebook.widgets.findIndex((cell) => cell.node.contains(slider));
   if ([index, index + 1].includes(notebook.activeCellIndex)) {
-    requestAnimationFrame(() => slider.scrollIntoView({ block: "nearest" }));
+    slider.scrollIntoView({ block: "nearest" });
   }
 }
 
