@@ -178,4 +178,4 @@ def test_without_confinement_only_trust_runs(course, monkeypatch):
         course.run(*course.arguments()[:-1])
     assert not course.out.exists()
     assert course.grade()["a"]["score"] == "7"
-    assert "unconfined" in course.printed
+    assert "without the sandbox" in course.printed
