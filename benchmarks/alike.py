@@ -9,7 +9,7 @@ from benchmarks.made_up_class import copies, honest_notebook
 from benchmarks.timing import duration
 from regression_course.marking.similarity import alike_pairs
 
-STUDENTS = 6_000  # in all, for each size of class
+STUDENTS = 2_000  # in all, for each size of class
 
 
 def table(seed: int = 2027) -> Iterator[Sequence[str]]:

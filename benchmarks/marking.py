@@ -51,7 +51,7 @@ def fill(folder: Path, size: int) -> None:
             intake.save_notebook(book, hand_in, json.dumps({"cells": stored}).encode())
             text = cells[-1].source + r" $$\chi^2 = \sum_i (r_i / \sigma_i)^2$$"
             answers = dict.fromkeys(["how", "why"], work.Answer(text, figures=[png.getvalue()]))
-            intake.save_outcome(book, hand_in, outcome, answers, [], "It was graded.", seen=True)
+            intake.save_outcome(book, hand_in, outcome, answers, [], "It was graded.")
             book.save_mark(hand_in, "how", Mark(points=1))
 
 

@@ -79,6 +79,7 @@ class Assignment(Struct, frozen=True):
     exercises: list[Exercise] = []
     questions: list[Question] = []
     given: list[str] = []  # the text of each cell of the blank copy
+    worked: list[str] = []  # the solution's code, which may be public as a worked example
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):

@@ -29,7 +29,9 @@ class Solution:
             for q in self.questions
         ]
         given = sorted(self.assignment.given)
-        return work.Assignment(self.assignment.name, exercises, questions, given)
+        cells = enumerate(self.assignment.solution)
+        worked = [code for index, code in cells if code and index not in self.assignment.marking]
+        return work.Assignment(self.assignment.name, exercises, questions, given, worked)
 
 
 def read_solution(path: Path) -> Solution:

@@ -86,7 +86,9 @@ def compare(book: Gradebook, assignment: str) -> list[AlikePair[int]]:
         return [Cell("code", cell.source) for cell in book.cells(hand_in)]
 
     notebooks = {hand_in: cells(hand_in) for hand_in in _compared(book, assignment)}
-    return alike_pairs(notebooks, set(asked.given))
+    # Two students who follow the same worked example have not copied from each other.
+    models = [question.model for question in asked.questions]
+    return alike_pairs(notebooks, {*asked.given, *asked.worked, *models})
 
 
 def _main(folder: str, job: str, *assignments: str) -> None:

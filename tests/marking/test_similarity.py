@@ -1,12 +1,17 @@
 """Alike work is found, and short right answers are left alone."""
 
+import json
 import random
 
 import pytest
 
 from benchmarks.made_up_class import honest_notebook
+from regression_course.gradebook import intake
+from regression_course.gradebook.work import Assignment
+from regression_course.marking.jobs import compare
 from regression_course.marking.similarity import alike_pairs
 from regression_course.running.submitted import Cell
+from tests.grading.conftest import as_notebook
 
 ODD_CODE = """def slope(xs, ys):
     top, bottom, k = 0.0, 0.0, len(xs) - 1
@@ -69,3 +74,12 @@ def test_quoting_the_handout_is_no_evidence():
     for student in (3, 40):
         notebooks[student].append(Cell("markdown", f"> {PROSE}"))
     assert alike_pairs(notebooks, given={PROSE}) == []
+
+
+@pytest.mark.parametrize(("worked", "pairs"), [([], 1), ([f"{COMMENT}\n{ODD_CODE}"], 0)])
+def test_following_the_worked_example_is_no_evidence(book, term, worked, pairs):
+    intake.save_assignment(book, Assignment("hw", worked=worked))
+    for name in "AB":
+        notebook = as_notebook([f"{COMMENT}\n{ODD_CODE}\nprint({name})"])
+        intake.save_notebook(book, term.hand_in(name), json.dumps(notebook).encode())
+    assert len(compare(book, "hw")) == pairs
