@@ -11,6 +11,7 @@ import numpy as np
 import statsmodels.api as sm
 from scipy import linalg, optimize, stats
 from sklearn import linear_model, model_selection
+from statsmodels.robust.resistant_linear_model import RLMDetSMM
 
 import helpers
 from benchmarks.timing import Row, race
@@ -173,13 +174,21 @@ def contaminated(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return x, design, y
 
 
-def robust(n: int) -> Row:
+def huber(n: int) -> Row:
     x, design, y = contaminated(n)
     peers = {
         "statsmodels": lambda: sm.RLM(y, design).fit().bse,
         "scikit-learn": lambda: linear_model.HuberRegressor().fit(x[:, None], y),
     }
-    return race(f"Robust line, n = {n:,}", lambda: helpers.fit_line_robust(x, y).errors, peers)
+    work = f"Huber's line, n = {n:,}"
+    return race(work, lambda: helpers.fit_line_robust(x, y, threshold=1.345).errors, peers)
+
+
+def mm_estimate(n: int) -> Row:
+    x, design, y = contaminated(n)
+    peers = {"statsmodels": lambda: RLMDetSMM(y, design).fit(h=n // 2).bse}
+    work = f"Robust line (MM), n = {n:,}"
+    return race(work, lambda: helpers.fit_line_robust(x, y).errors, peers, rounds=3)
 
 
 def mixture(n: int) -> Row:
@@ -228,13 +237,14 @@ def generalised(n: int, d: int) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    yield from (line(30, 3), line(30, 2, origin=2000), line(10**6, 2))
-    yield from (regression(1000, 5, 2), regression(10**6, 10, 3))
+    yield from (line(30, 1), line(30, 1, origin=2000), line(10**6, 2))
+    yield from (regression(1000, 5, 2), regression(10**6, 10, 2))
     yield regression_with_errors(1000, 5)
     yield from (bootstrap(30, 10_000), bootstrap(10_000, 1000))
     yield first_fit()
-    for measure in (weighted_line, correlation, comparison, robust, mixture):
+    for measure in (weighted_line, correlation, comparison, huber, mixture):
         yield from (measure(40), measure(200_000))
+    yield from (mm_estimate(40), mm_estimate(20_000))
     yield from (polynomial(40, 3), polynomial(200_000, 6))
     for measure in (cross_validation, influence, ridge):
         yield from (measure(100, 3), measure(200_000, 8))

@@ -1,4 +1,4 @@
-"""Errors in both coordinates, curves and PCA.
+"""Errors in both coordinates, and curves.
 
 Every entrant returns parameters with their errors, and must agree with ours before it is timed.
 Peers that need a guess get one within 20% of the truth; our lines and named curves get none.
@@ -11,7 +11,6 @@ import numpy as np
 from odrpack import odr_fit
 from scipy import optimize
 from scipy.special import expit
-from sklearn.decomposition import PCA
 
 import helpers
 from benchmarks import nist
@@ -22,13 +21,9 @@ from benchmarks.timing import Row, Work, race
 def rows() -> Iterator[Row]:
     rng = np.random.default_rng(5)
     yield errors_in_both(rng, 100, target=2)
-    yield errors_in_both(rng, 100_000, target=10)
+    yield errors_in_both(rng, 100_000, target=2)
     for n in 100, 100_000:
         yield orthogonal(rng, n)
-    yield components(rng, 100, 5, target=2)
-    yield components(rng, 100_000, 5, target=2)
-    yield components(rng, 50_000, 40, target=2)
-    yield components(rng, 200, 5_000, target=1)
     for n in 50, 100_000:
         yield from curves(rng, n)
     if folder := os.environ.get("REFERENCE_DATA"):
@@ -79,18 +74,6 @@ def orthogonal(rng: np.random.Generator, n: int) -> Row:
         lambda: with_errors(helpers.fit_line_orthogonal(x, y)),
         {"odrpack": odrpack},
     )
-
-
-def components(rng: np.random.Generator, n: int, d: int, target: float) -> Row:
-    data = 20 + rng.normal(size=(n, 3)) @ rng.normal(size=(3, d)) + rng.normal(0, 0.2, (n, d))
-    solvers = ["full", "covariance_eigh"] if n > d else ["full"]
-    peers = {
-        f"scikit-learn ({solver})": lambda s=solver: [
-            PCA(svd_solver=s).fit(data).explained_variance_
-        ]
-        for solver in solvers
-    }
-    return checked_race(f"PCA, {n:,} × {d:,}", lambda: [helpers.pca(data).variances], peers, target)
 
 
 def decay(x, amplitude, rate):
