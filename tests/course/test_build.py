@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from regression_course import building, handouts, lessons
+from regression_course import building, lessons
 from regression_course.errors import CourseError
 
-EXAMPLE = Path(__file__).parents[2] / handouts.EXAMPLE
+EXAMPLE = Path(__file__).parents[2] / "solutions/template/homework_1.ipynb"
 
 
 def write_solution(folder, old="", new=""):
@@ -72,7 +72,7 @@ def test_building_over_the_solutions_is_refused(course, built):
         ("np.sqrt(y_err))", "y_err)", "same results as the right answer"),
         ("np.sqrt(variance)]", "variance]", "a right answer fails"),
         ('"numpy.average"', '"np.average"', "does not exist"),
-        ("rng.uniform(0.1, 1, 5)", "np.linspace(0.1, 1, 5)", "hard-coded"),
+        ("rng.uniform(0.1, 1, n)", "np.linspace(0.1, 1, 5)", "hard-coded"),
         ("### END SOLUTION", '### END SOLUTION\ncheck("mean_with_error", 1)', "above its check"),
         ("SOLUTION", "", "would hold an answer"),
         ('check("mean_with_error", mean_with_error)', "1 / 0", "cell 6: ZeroDivisionError"),
