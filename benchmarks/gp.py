@@ -2,7 +2,8 @@
 
 Every entrant tunes the length, amplitude and noise with a mean of 0, and must reach the same
 likelihood. A peer makes one climb, with L-BFGS-B, from a start near the data's own scales; `fit_gp`
-gets no start, and its time includes its search for one.
+gets no start, and its time includes its search for one. It leaves out the average over the
+hyperparameters, which no peer makes and which waits for the first `predict`.
 """
 
 import warnings
@@ -112,4 +113,5 @@ def contest(form: str, d: int, n: int, target: float, peers: dict[str, Callable]
 def rows() -> Iterator[Row]:
     for case in CASES:
         yield contest(*case, {"george": with_george, "scikit-learn": with_scikit_learn})
-    yield contest("Matérn 3/2", 1, 2000, 1, {"celerite2": with_celerite2})
+    for n in 200, 2_000, 20_000:
+        yield contest("Matérn 3/2", 1, n, 1, {"celerite2": with_celerite2})

@@ -29,12 +29,12 @@ def jobs(n: int, folder: Path) -> dict[str, tuple[int, Work]]:
     table = rng.normal(size=(n, 8)) + x[:, None]
     yes, counts = rng.random(n) < x / (x + 3), rng.poisson(np.exp(0.2 * x))
     decay, growth = 9 * np.exp(-x / 2) + err * noise, 9 / (1 + np.exp(3 - x)) + err * noise
-    line, cubic, few = h.fit_line(x, y), h.fit_polynomial(x, y, 3), n // 400
+    line, cubic = h.fit_line(x, y), h.fit_polynomial(x, y, 3)
     smooth = h.GaussianProcess(h.kernels.RBF(2), x, wave, y_err=err)
     file = folder / "table.csv"
     np.savetxt(file, table, fmt="%.5f", delimiter=",", header="a,b,c,d,e,f,g,h", comments="")
     both = {"x_err": err, "y_err": err}
-    rough = {"y_err": err[:few], "kernel": h.kernels.Matern32()}
+    rough = {"y_err": err, "kernel": h.kernels.Matern32()}
     whole = {
         "correlation": lambda: h.correlation(x, y).confint(),
         "fit_line": lambda: repr(h.fit_line(x, y, y_err=err)),
@@ -58,6 +58,7 @@ def jobs(n: int, folder: Path) -> dict[str, tuple[int, Work]]:
         "bootstrap, 200 lines": lambda: line.bootstrap(200, rng=1),
         "pca, 8 columns": lambda: h.pca(table).reconstruct(table, 2),
         "fit_gp, RBF": lambda: h.fit_gp(x, wave, y_err=err),
+        "fit_gp and predict, Matérn": lambda: h.fit_gp(x, wave, **rough).predict(x).sd,
         "gp.predict, RBF": lambda: smooth.predict(x).sd,
         "read_table, 8 columns": lambda: h.read_table(file),
         "plots.fit": lambda: drawn(h.plots.fit(line)),
@@ -65,8 +66,7 @@ def jobs(n: int, folder: Path) -> dict[str, tuple[int, Work]]:
         "plots.gp": lambda: drawn(h.plots.gp(smooth)),
         "plots.pca": lambda: drawn(h.plots.pca(h.pca(table))),
     }
-    dense = {"fit_gp, Matérn": (few, lambda: h.fit_gp(x[:few], wave[:few], **rough))}
-    return {name: (n, work) for name, work in whole.items()} | dense
+    return {name: (n, work) for name, work in whole.items()}
 
 
 def cost(work: Work) -> str:

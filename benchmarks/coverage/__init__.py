@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from benchmarks.coverage import fits
+from benchmarks.coverage import fits, processes
 from benchmarks.coverage.experiments import Coverage, measure
 
-SETTINGS = [*fits.SETTINGS]
+SETTINGS = [*fits.SETTINGS, *processes.SETTINGS]
 KINDS = "parameters", "band", "prediction"
 
 
@@ -25,7 +25,7 @@ def table() -> Iterator[Sequence[str]]:
     yield "Fit", "Data", "n", "Parameters", "Band", "Prediction", "Refused"
     for setting in SETTINGS:
         for n in setting.sizes if only in f"{setting.fit} {setting.data}" else ():
-            found, refused = measure(setting, n, repeats)
+            found, refused = measure(setting, n, max(1, round(setting.effort * repeats)))
             cells = [cell([c for key, c in found.items() if key[0] == kind]) for kind in KINDS]
             yield (
                 f"`{setting.fit}`",

@@ -26,6 +26,7 @@ class Setting:
     data: str
     experiment: Callable[[np.random.Generator, int], Iterator[Interval]]
     sizes: tuple[int, ...] = (10, 30, 300)
+    effort: float = 1  # the share of the usual number of experiments, for a slow fit
 
 
 class Coverage(NamedTuple):
