@@ -12,17 +12,23 @@ export function activate({ notebooks, state }) {
   });
 }
 
-// Cells change their heights as they are first drawn, so keep to it until the student takes over.
 export function goToCell({ content: notebook }, index) {
   notebook.activeCellIndex = index;
-  const cell = notebook.activeCell;
+  const { node } = notebook.activeCell;
+  keepScrolling(notebook, () => {
+    if (node.isConnected) node.scrollIntoView({ block: "center" });
+    else notebook.scrollToItem(index, "center").catch(() => {}); // rejected if asked again
+  });
+}
+
+// Cells change their heights as they are drawn and run, so scroll again until the student moves.
+export function keepScrolling(notebook, scroll) {
+  const index = notebook.activeCellIndex;
   const follow = new ResizeObserver(() => {
     if (notebook.isDisposed || notebook.activeCellIndex !== index) follow.disconnect();
-    else if (cell.node.isConnected) cell.node.scrollIntoView({ block: "center" });
-    else if (notebook.isVisible) notebook.scrollToItem(index, "center").catch(() => {});
+    else if (notebook.isVisible) scroll();
   });
-  for (const { node } of notebook.widgets) follow.observe(node);
-  follow.observe(notebook.node);
+  for (const { node } of [notebook, ...notebook.widgets]) follow.observe(node);
   for (const event of ["wheel", "pointerdown", "keydown"]) {
     notebook.node.addEventListener(event, () => follow.disconnect(), { once: true, capture: true });
   }

@@ -1,4 +1,6 @@
 // What stock widgets cannot do for the sliders of helpers.explore, whose view.css has the classes.
+import { keepScrolling } from "./places.js";
+
 const PATIENCE = 1200; // ms for which a picture may lag behind its controls
 const awaited = new WeakSet();
 
@@ -70,7 +72,7 @@ function isLate(slider) {
 function bringIntoView(notebook, slider) {
   const index = notebook.widgets.findIndex((cell) => cell.node.contains(slider));
   if ([index, index + 1].includes(notebook.activeCellIndex)) {
-    slider.scrollIntoView({ block: "nearest" });
+    keepScrolling(notebook, () => slider.scrollIntoView({ block: "nearest" }));
   }
 }
 
