@@ -37,3 +37,15 @@ jobs:
       - run: pipx run uv sync --locked --group lint
       - run: .venv/bin/ruff check . && .venv/bin/ruff format --check .
       - run: .venv/bin/mypy && .venv/bin/lint-imports
+
+  other-computers:
+    strategy:
+      fail-fast: false
+      matrix:
+        check: [wheels, colab]
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: pipx install uv
+      - run: UV=uv .ci/${{ matrix.check }}
