@@ -204,11 +204,12 @@ def _why_graded(book: Gradebook, hand_in: HandIn, outcome: Outcome) -> str:
         old, new = asdict(hand_in.outcome.version), asdict(outcome.version)
         cause = next((part for part in _CAUSES if old[part] not in ("", new[part])), "package")
         return f"It was graded again because {_CAUSES[cause]}."
-    earlier = "SELECT 1 FROM hand_ins WHERE assignment = ? AND batch < ?"
-    work = hand_in.assignment, hand_in.batch
-    if book.storage.one(f"{earlier} AND sender = ?", *work, hand_in.sender):
+    versions = book.hand_ins("assignment = ? AND sender = ?", hand_in.assignment, hand_in.sender)
+    if versions[0].batch < hand_in.batch:
         return "A new version was handed in."
-    return "It arrived after the others." if book.storage.one(earlier, *work) else _FIRST_GRADED
+    first = "SELECT min(batch) FROM hand_ins WHERE assignment = ?"
+    is_first = book.storage.one(first, hand_in.assignment) == hand_in.batch
+    return _FIRST_GRADED if is_first else "It arrived after the others."
 
 
 def _keep_marks(

@@ -112,7 +112,7 @@ class Reader:
         """Oldest first."""
         found = self.storage.run(
             "SELECT id, assignment, sender, content, batch, body, outcome FROM hand_ins "
-            f"WHERE {condition} ORDER BY batch, id",
+            f"WHERE {condition} ORDER BY +batch, id",  # + keeps SQLite off the batch index
             *values,
         )
         return [

@@ -41,7 +41,7 @@ class History(Struct):
     choice: Choice
 
 
-class Item(Struct):
+class Item(Struct, gc=False):
     """One exercise or question of one hand-in."""
 
     name: str

@@ -108,7 +108,7 @@ class VariantText(Struct, frozen=True):
     answers: dict[str, str] = {}  # for the marker only
 
 
-class Verdict(Struct, frozen=True):
+class Verdict(Struct, frozen=True, gc=False):
     name: str
     status: str  # right, known mistake, wrong, forbidden, error or not attempted
     points: float

@@ -13,7 +13,10 @@ from regression_course.lessons import student_id
 from regression_course.running.submitted import recognise_all, runnable
 
 # What students hand in by mistake. Other files are taken to be data.
-_WORK = re.compile(r"(?i)(?!readme).*\.(py|html?|pdf|docx?|odt|rtf|tex|r|rmd|qmd|md|txt|rar|7z|gz)")
+_WORK = re.compile(
+    r"(?i)(?!readme|requirements).*\."
+    r"(py|html?|pdf|docx?|odt|pages|pptx?|rtf|tex|r|rmd|qmd|md|txt|rar|7z|tar|t?gz)"
+)
 _DOWNLOAD = re.compile(r"(?i)(late|.*submissions)(\b|_).*")
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from regression_course.gradebook import intake
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.work import Student
-from regression_course.grading.collecting import Submission
+from regression_course.grading.collecting import Submission, short_name
 from regression_course.grading.matching import Directory, group_key, names_agree, plain_id
 from regression_course.grading.naming import Sender
 from regression_course.grading.rosters import Listing
@@ -108,7 +108,7 @@ class Enrolment:
         person = _as_student(sender)
         if (numbered := self._numbered(sender.moodle_id, person)) and numbered.listed:
             return Match(numbered)
-        student = self._listed.find(person)
+        student = self._listed.find(person) or self._listed.find(_without_lesson(person, submission))
         agrees = student and (not sender.canvas_id or _is_called(student, sender.name))
         key = group_key(sender.name)
         is_group = key in self._rostered_groups or key in self._groups or sender.sounds_like_group
@@ -197,6 +197,14 @@ class Enrolment:
 def _as_student(sender: Sender) -> Student:
     numbers = {"canvas_id": sender.canvas_id, "first_moodle_id": sender.moodle_id}
     return replace(Student(sender.name, anonymous=sender.anonymous), **numbers)
+
+
+def _without_lesson(person: Student, submission: Submission) -> Student:
+    """Students add the homework's name to their own."""
+    name = person.name.casefold()
+    for lesson in submission.lessons:
+        name = name.replace(lesson.casefold(), "").replace(short_name(lesson), "")
+    return replace(person, name=name.strip(" _-"))
 
 
 def _account(sender: Sender) -> str:

@@ -7,6 +7,7 @@ from regression_course.errors import CourseError
 from regression_course.files import write_whole
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.scoring import Row
+from regression_course.gradebook.work import digest
 from regression_course.grading.sheet_lines import LABELS, Line, SheetLines, entries_of
 from regression_course.grading.spreadsheets import as_csv, column_key, read_cells
 
@@ -17,6 +18,7 @@ _DECISIONS = ["override", "penalty", "penalty_percent", "use", "comment"]
 
 def take_in_marks(book: Gradebook, marks: Path | None = None, *, offer_rows: bool = True) -> None:
     """Enter the cells that have changed since the last time, and offer lines for new work."""
+    state = _state(book.folder, marks)
     extra = book.storage.setting("extra columns", list[str]) or []
     sheet, new_rows = marks or find_sheet(book.folder, extra), book.folder / NEW_ROWS
     columns, lines = read_sheet(sheet, extra)
@@ -51,6 +53,17 @@ def take_in_marks(book: Gradebook, marks: Path | None = None, *, offer_rows: boo
         except PermissionError:
             reader.notes.append(f"{NEW_ROWS} is open in another program, so it lacks new rows.")
         book.storage.set_setting("sheet notes", list(dict.fromkeys(reader.notes)))
+        # Taken before they were read, so that what is saved meanwhile is news the next time.
+        book.storage.set_setting("sheets read", state)
+
+
+def has_news(book: Gradebook, marks: Path | None) -> bool:
+    return book.storage.setting("sheets read", str) != _state(book.folder, marks)
+
+
+def _state(folder: Path, marks: Path | None) -> str:
+    sheets = [*sorted(folder.glob("marks*")), *filter(None, [marks])]
+    return digest([(path.name, path.read_bytes()) for path in sheets if path.is_file()])
 
 
 def find_sheet(out: Path, extra: Sequence[str] = ()) -> Path:

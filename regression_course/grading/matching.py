@@ -27,7 +27,8 @@ class Directory:
 
     def find(self, wanted: Student) -> Student | None:
         """A clue that fits two students counts for neither."""
-        numbers = [] if self._exact else re.findall(r"[^\W_]*\d{4}[^\W_]*", wanted.name)
+        is_file_name = not (self._exact or wanted.anonymous or wanted.canvas_id)
+        numbers = re.findall(r"[^\W_]*\d{4}[^\W_]*", wanted.name) if is_file_name else []
         for clue in [*self._clues(wanted), *(("exact", plain_id(number)) for number in numbers)]:
             known = self._known.get(clue, {}).values()
             # Canvas's own number outranks an ID that has been corrected.

@@ -6,7 +6,7 @@ from regression_course.errors import CourseError
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.storage import FILE_NAME
 from regression_course.grading import version_1
-from regression_course.grading.marks import take_in_marks
+from regression_course.grading.marks import has_news, take_in_marks
 from regression_course.grading.merging import FROM_CI, merge
 from regression_course.grading.reports import write_reports
 
@@ -26,7 +26,7 @@ def open_gradebook(folder: Path, marks: Path | None = None, *, create: bool = Fa
             merge(book, folder / FROM_CI)
             (folder / FROM_CI).unlink()
             is_new = True
-        if book.assignments():
+        if book.assignments() and (is_new or has_news(book, marks)):
             take_in_marks(book, marks, offer_rows=not create)
         if is_new:
             write_reports(book)

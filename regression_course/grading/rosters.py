@@ -1,5 +1,6 @@
 """Read a class list: a Canvas gradebook or group list, a Moodle worksheet, or a plain table."""
 
+import contextlib
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -85,6 +86,7 @@ def _listing(row: dict[str, str], path: Path) -> Listing | None:
         aliases=(f"anon_{row['anonymous_id']}",) if row.get("anonymous_id") else (),
     )
     late = bool(re.search(r"\blate\b", row.get("status", ""), re.IGNORECASE))
-    written = row.get("last_modified_(submission)", "").strip("-")
-    time = as_time(written, f"{path}, {student.name}") if written else None
+    time = None
+    with contextlib.suppress(CourseError):  # it is "-" for those who have handed in nothing
+        time = as_time(row.get("last_modified_(submission)", ""), str(path))
     return Listing(student, moodle_id, late, time)

@@ -65,7 +65,7 @@ def test_a_stray_notebook_changes_nobody_elses_result(course):
 
 
 def test_a_plain_roster_fits_by_id_or_by_name_in_any_order(course):
-    for folder in "007", "otest_etudiante", "Twin Test":
+    for folder in "007", "otest_etudiante_tiny", "Twin Test":
         course.hand_in(folder, course.answered())
     people = "Name;Student ID\nOne Test;007\nÉtudiante OTest;8\nTwin Test;9\nTwin Test;10\n"
     rows = course.grade(*course.roster(people))
