@@ -108,7 +108,9 @@ class Enrolment:
         person = _as_student(sender)
         if (numbered := self._numbered(sender.moodle_id, person)) and numbered.listed:
             return Match(numbered)
-        student = self._listed.find(person) or self._listed.find(_without_lesson(person, submission))
+        student = self._listed.find(person) or self._listed.find(
+            _without_lesson(person, submission)
+        )
         agrees = student and (not sender.canvas_id or _is_called(student, sender.name))
         key = group_key(sender.name)
         is_group = key in self._rostered_groups or key in self._groups or sender.sounds_like_group
