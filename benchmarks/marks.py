@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from regression_course import kernel
 from regression_course.mutation.reviewing import review_solution
 from regression_course.mutation.trials import Review
 
@@ -29,6 +30,7 @@ def table() -> Iterator[Sequence[str]]:
         "Survivors",
         "Marks that depend on the seed",
     )
+    kernel.CELL_SECONDS = 3600  # all the seeds of a lesson are tried in one cell
     paths, everything = sorted(SOLUTIONS.glob("[0-9]*.ipynb")), []
     with ThreadPoolExecutor(2) as pool:  # each lesson runs in a kernel of its own
         lessons = pool.map(lambda path: review_solution(path, SEEDS), paths)

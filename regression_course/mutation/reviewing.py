@@ -10,7 +10,7 @@ from regression_course.kernel import run_in_kernel
 from regression_course.mutation.trials import Review
 from regression_course.running.planning import cells_to_run
 
-BUILD_SEEDS = 3
+BUILD_SEEDS = 2
 MOST_LISTED = 5
 TRIALS = "regression_course.mutation.trials:review_exercises"
 

@@ -22,7 +22,8 @@ from regression_course.mutation.mutants import mutants_of
 from regression_course.mutation.variations import Inputs, variations
 from regression_course.mutation.watchdog import within
 
-VARIED_CASES = 4  # how many of the practice cases are varied
+VARIED_CASES = (2, 4)  # a practice case is varied for each seed, within these limits
+FAR_OFF = 100  # a seed changes a tolerance only through a median, by far less than this factor
 SPARE_SECONDS, SLOWDOWN = 1.0, 20  # a version that is slower than this is taken to be endless
 
 
@@ -76,7 +77,10 @@ def parts_right(key: Key, results: list[Plain]) -> np.ndarray:
     """The parts that earn their share. An answer that stops early earns none."""
     if len(results) < len(key.cases):
         return np.zeros(len(key.any_sign), dtype=bool)
-    return np.asarray(agreement(key, results, [case.expected for case in key.cases]).all(axis=0))
+    expected = [case.expected for case in key.cases]
+    if results == expected:
+        return np.ones(len(key.any_sign), dtype=bool)
+    return np.asarray(agreement(key, results, expected).all(axis=0))
 
 
 class Trial:
@@ -87,29 +91,28 @@ class Trial:
         self.exercise.mistakes = []  # their results are needed only for hints
         started = time.process_time()
         self.practice = replace(self.exercise.key(), forbid=[])
-        self.seconds = SPARE_SECONDS + SLOWDOWN * (time.process_time() - started)
+        self.seconds_per_case = (time.process_time() - started) / len(self.practice.cases)
         self.graded = [self.exercise.key(seed) for seed in range(seeds)]
         self.varied = list(self._varied_cases())
 
     def results(self, version: Any, cases: list[Case]) -> list[Plain]:
         """The results, as far as the first case that gives none."""
         question = replace(self.practice, cases=cases).question
-        outcome = within(self.seconds, lambda: attempt(question, version)) or {}
+        seconds = SPARE_SECONDS + SLOWDOWN * self.seconds_per_case * len(cases)
+        outcome = within(seconds, lambda: attempt(question, version)) or {}
         return outcome.get("results", outcome.get("before", []))
 
     def is_steady(self, version: Any, on_practice: list[Plain]) -> bool:
         """Whether every seed gives the mark that the practice cases gave."""
-        count = len(self.practice.cases)
-        if len(on_practice) < count:
-            return True
-        mark = parts_right(self.practice, on_practice)
-        for key in self.graded:
-            fresh = key.cases[count:]
-            # Without a mark to lose, the version need not run: take its fresh results as right.
-            results = self.results(version, fresh) if mark.any() else [c.expected for c in fresh]
-            if (parts_right(key, on_practice + results) != mark).any():
-                return False
-        return True
+        lenient = replace(self.practice, rtol=FAR_OFF * self.practice.rtol)
+        if not parts_right(lenient, on_practice).any():
+            return True  # grading includes these cases, so it earns nothing on any seed
+        mark, count = parts_right(self.practice, on_practice), len(on_practice)
+        fresh = self.results(version, [case for key in self.graded for case in key.cases[count:]])
+        return all(
+            (parts_right(key, on_practice + fresh[n * count : (n + 1) * count]) == mark).all()
+            for n, key in enumerate(self.graded)
+        )
 
     def fails_when(self, version: Any) -> str | None:
         """The first variation of the inputs on which this version is wrong."""
@@ -125,7 +128,8 @@ class Trial:
 
     def _varied_cases(self) -> Iterator[tuple[str, Case]]:
         cases = self.practice.cases
-        for index in np.unique(np.linspace(0, len(cases) - 1, VARIED_CASES).round().astype(int)):
+        count = np.clip(len(self.graded), *VARIED_CASES)
+        for index in np.unique(np.linspace(0, len(cases) - 1, count).round().astype(int)):
             original = cases[index].inputs
             inputs = {name: unpack_input(value) for name, value in original.items()}
             if not self._is_assumed(inputs):

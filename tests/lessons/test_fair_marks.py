@@ -16,7 +16,7 @@ from scipy import optimize
 from helpers.exercises import authoring
 from helpers.exercises.attempts import attempt
 from helpers.exercises.keys import read_keys
-from helpers.exercises.stored import stored_keys
+from helpers.exercises.stored import SAME_TASKS, stored_keys
 from helpers.exercises.verdicts import judge
 from helpers.locations import NOTEBOOKS
 from regression_course import lessons
@@ -117,3 +117,8 @@ def test_a_notebook_of_the_first_release_gets_the_present_checks(tmp_path):
     (tmp_path / "checks").mkdir()  # or its own, while it has them
     shutil.copy(released, tmp_path / "checks")
     assert stored_keys(tmp_path, versions)[released.stem] == read_keys(released)
+
+
+def test_every_earlier_version_leads_to_a_present_one():
+    present = {key.version for path in LESSONS for key in keys_of(path).values()}
+    assert set(SAME_TASKS.values()) <= present
