@@ -1,11 +1,12 @@
 // A slider never keeps the keyboard after a click, so that a presenter's remote goes on working.
-// The up and down arrows move the control that was touched last, or else the first one.
+// The up and down arrows move the control that was touched last, or else the slide's first.
 const lastTouched = new WeakMap();
 
 function nudge(step) {
   const form = Reveal.getCurrentSlide().querySelector(".slider form");
   if (!form) return step > 0 ? Reveal.prev() : Reveal.next();
-  const range = lastTouched.get(form) ?? form.querySelector("[type=range]");
+  const named = form.querySelector(`[type=range][name="${form.dataset.first}"]`);
+  const range = lastTouched.get(form) ?? named ?? form.querySelector("[type=range]");
   range?.stepUp(step);
   range?.dispatchEvent(new Event("input", { bubbles: true }));
 }
