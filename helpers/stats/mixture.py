@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import inputs
 from ._numerics.arrays import Array
-from ._numerics.mixture_search import MixtureSearch, allowed_lines
+from ._numerics.mixture_search import FEWEST_GOOD, MixtureSearch, allowed_lines
 from .fitting.frozen import frozen, read_only
 from .fitting.lines import NAMES, LineFit
 from .fitting.models import Quantity, line_through
@@ -58,7 +58,7 @@ def fit_line_mixture(x: ArrayLike, y: ArrayLike, *, y_err: ArrayLike) -> Mixture
     log_either = np.logaddexp(log_good, log_bad)
     bad_probability = np.exp(log_bad - log_either)  # B / (G + B)
 
-    if np.sum(1 - bad_probability) < 2.5:
+    if np.sum(1 - bad_probability) < FEWEST_GOOD:
         raise ValueError("No line holds more than two of the points. Is y_err too small?")
     return MixtureLineFit(
         title="Line with outliers",

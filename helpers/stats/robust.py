@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from ._numerics.arrays import Array
 from ._numerics.many_lines import weighted_lines
+from ._numerics.robust_noise import robust_noise
 from ._numerics.s_estimate import s_estimate
 from ._numerics.sums import centred_sums
 from .fitting.frozen import frozen, read_only
@@ -21,7 +22,6 @@ from .measurements import measurements
 
 MEDIAN_DEVIATION = 0.6744897501960817  # the median of |z|, for a standard normal z
 BISQUARE_CUTOFF = 4.685  # keeps 95% of the efficiency of least squares, on Gaussian noise
-DOF_SHARE = 0.6  # a robust scale is noisier than s, as if it came from fewer points
 
 
 def fit_line_robust(
@@ -56,8 +56,10 @@ def fit_line_robust(
     """
     data = measurements(x, y, y_err)
     n, known, huber = len(data.y), data.y_err is not None, threshold is not None
-    k = inputs.number(
-        BISQUARE_CUTOFF if threshold is None else threshold, "threshold", positive=True
+    k = (
+        BISQUARE_CUTOFF
+        if threshold is None
+        else inputs.number(threshold, "threshold", positive=True)
     )
     k = k if n > 3 or known else 1e9
     x0, y0 = float(np.median(data.x)), float(np.median(data.y))
@@ -69,64 +71,36 @@ def fit_line_robust(
         (intercept, slope), scale = weighted_lines(x, y, 1 / sigma**2), 1.0
     else:
         intercept, slope, scale = s_estimate(x, y, sigma, floor=1.0 if known else rounding)
-    for _ in range(5000):
+    for _ in range(5000):  # reweight, and fit again
         residuals = y - intercept - slope * x
         if huber and not known:
             scale = max(float(np.median(abs(residuals))) / MEDIAN_DEVIATION, rounding)
         u = abs(residuals) / (scale * sigma)
         weights = k / np.maximum(u, k) if huber else (1 - np.minimum(u / k, 1) ** 2) ** 2
-        intercept, slope = weighted_lines(x, y, weights / sigma**2)
-        moved = abs(y - intercept - slope * x - residuals) * weights
-        if (moved <= 1e-10 * scale * sigma + 8 * rounding).all():
+        rise, tilt = weighted_lines(x, residuals, weights / sigma**2)
+        intercept, slope = intercept + rise, slope + tilt
+        if (abs(rise + tilt * x) * weights <= 1e-10 * scale * sigma + 8 * rounding).all():
             break
     else:
         raise ValueError("The robust fit did not converge. Try another threshold.")
 
     # The covariance is a multiple of that of least squares, on the points that were kept.
-    kept = int(np.count_nonzero(weights))
-    factor = _variance_factor(u, weights, k, huber) * scale**2
-    good_variance = scale**2 if huber else np.sum((scale * u[weights > 0]) ** 2) / max(kept - 2, 1)
-    if known:
-        factor = np.fmax(factor, _gaussian_factor(k, huber) * n / kept)
-    elif n == 2:
-        scale = good_variance = math.nan
-    elif scale <= 100 * rounding:  # most points lie exactly on the line
-        factor = 0.0 if abs(residuals).max() <= 100 * rounding else math.nan
-        scale = good_variance = 0.0
+    noise = robust_noise(u, weights, scale, k, huber, rounding=None if known else rounding)
     sums = centred_sums(x, y, (1 if huber else weights / weights.mean()) / sigma**2)
     return RobustLineFit(
         title="Huber's robust line" if huber else "Robust line (MM-estimator)",
         names=NAMES,
         data=data,
         model=line_through(x0, y0 + intercept, slope),
-        cov_root=math.sqrt(factor) * line_errors(sums.x_mean, sums.total**-0.5, sums.xx**-0.5),
+        cov_root=noise.effective_sd * line_errors(sums.x_mean, sums.total**-0.5, sums.xx**-0.5),
         rss=math.nan,
         dof=n - 2,
-        interval_dof=max(DOF_SHARE * (kept - 2), 1) if n > 3 and not known else None,
-        noise_variance=1.0 if known else float(good_variance),
+        interval_dof=noise.dof,
+        noise_variance=noise.good_sd**2,
         refit=partial(fit_line_robust, threshold=threshold),
-        scale=float(scale),
+        scale=noise.scale,
         robust_weights=read_only(weights),
     )
-
-
-def _variance_factor(u: Array, weights: Array, k: float, huber: bool) -> float:
-    """Huber's mean(ψ²) / mean(ψ′)² (Robust Statistics, 1981), where ψ(u) is a point's pull."""
-    n, near = len(u), np.minimum(u / k, 1) ** 2
-    pull, stiffness = u * weights, 1.0 * (u <= k) if huber else (1 - near) * (1 - 5 * near)
-    if n == 2 or stiffness.mean() <= 0:
-        return math.nan
-    small_sample = 1 + 2 / n * stiffness.var() / stiffness.mean() ** 2
-    return float((small_sample / stiffness.mean()) ** 2 * (pull @ pull) / (n - 2))
-
-
-def _gaussian_factor(k: float, huber: bool) -> float:
-    """The same for Gaussian noise: the variance, relative to that of least squares."""
-    if not huber:
-        return 1 / 0.95
-    inside = math.erf(k / math.sqrt(2))
-    edge = k * math.sqrt(2 / math.pi) * math.exp(-k * k / 2)
-    return (inside - edge + k * k * (1 - inside)) / inside**2
 
 
 @frozen

@@ -35,7 +35,11 @@ def test_the_log_variance_is_biased_and_a_model_of_x_is_not(lesson):
 
 
 def test_numbers_in_the_prose_were_printed(lesson):
-    assert lesson.unprinted_numbers() == {"0.01"}  # an example of dex
+    assert lesson.unprinted_numbers() == {"0.01", "400"}  # an example of dex; a number of runs
+
+
+def test_only_the_default_interval_holds_when_x_is_very_noisy(lesson):
+    lesson.prints("York's 83%, the default 94%")
 
 
 def test_chi2_has_two_valleys():

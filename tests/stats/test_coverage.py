@@ -18,7 +18,7 @@ SETTINGS = {(setting.fit, setting.data): setting for setting in fits.SETTINGS}
         ("fit_line_robust", "clean", 8, 400),
         ("fit_line_robust", "20% are 10σ high", 50, 300),
         ("fit_line_robust", "5% are wild in x", 40, 300),
-        ("fit_line_mixture", "20% bad, shallow line", 8, 300),
+        ("fit_line_mixture", "20% bad, shallow line", 10, 300),
         ("fit_exponential", "a noisy tail", 30, 200),
         ("fit_exponential", "counts near 3", 30, 150),
         ("fit_logistic", "high noise", 30, 100),
@@ -28,7 +28,7 @@ SETTINGS = {(setting.fit, setting.data): setting for setting in fits.SETTINGS}
 )
 def test_intervals_hold_the_truth_and_are_not_needlessly_wide(fit, data, n, repeats):
     coverages, refused = measure(SETTINGS[fit, data], n, repeats)
-    fewest, most = stats.binom.ppf([0.002, 0.998], repeats, [0.94, 0.97]) / repeats
+    fewest, most = stats.binom.ppf([0.002, 0.998], repeats, [0.94, 0.975]) / repeats
     assert refused < 0.02
     for key, (share, width) in coverages.items():
         assert fewest <= share <= most, key

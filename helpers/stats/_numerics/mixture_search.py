@@ -10,6 +10,7 @@ from .arrays import Array, qr_triangle
 from .many_lines import SAMPLE, lines_through_pairs, sample_rows, weighted_lines
 
 FINALISTS = 16
+FEWEST_GOOD = 2.5  # points on the line
 ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 RADII = np.array([0, 1, 1.7, 2.4, 3.2, 4.2, 5.5, 7.5, 11, 18, 40])  # in standard errors
 
@@ -23,7 +24,9 @@ class MixtureSearch:
         state = _candidates(intercepts, slopes, [0.25, y.mean(), y.var()])
         state = state[:, np.argsort(-self._expect(state, sample)[1], kind="stable")[:FINALISTS]]
         self.maxima, heights, _ = self._iterate(state, sample, 30, 1e-3)
-        self.maxima = self.maxima[:, np.argsort(-heights, kind="stable")]
+        # Any two points make a line, so such a maximum comes last, however high it is.
+        too_few = (1 - self._expect(self.maxima, sample)[0]).sum(axis=1) < FEWEST_GOOD
+        self.maxima = self.maxima[:, np.lexsort([-heights, too_few])]
         state = self.maxima[:, :1].copy()
         state[2] = max(state[2].item(), 1 / SAMPLE)  # the sample may have missed every bad point
         self.best, _, self.converged = self._iterate(state, points, 20_000, 1e-12 * points.shape[1])
