@@ -3,34 +3,35 @@
 import os
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from benchmarks.coverage import fits, processes
 from benchmarks.coverage.experiments import Coverage, measure
 
 SETTINGS = [*fits.SETTINGS, *processes.SETTINGS]
+SIZES = 10, 30, 300
 KINDS = "parameters", "band", "prediction"
 
 
-def cell(coverages: list[Coverage]) -> str:
-    """The coverage that is furthest from 95%, and its width."""
-    if not coverages:
-        return "–"
-    share, width = max(coverages, key=lambda coverage: abs(coverage.share - 0.95))
-    shown = f"{100 * share:.0f}"
-    return (shown if 93 <= int(shown) <= 97 else f"**{shown}**") + f" ({width:.1f})"
+def cell(found: dict[tuple[str, str], Coverage], refused: float) -> str:
+    """For each kind the coverage that is furthest from 95%, and then the median width."""
+    shown = []
+    for kind in KINDS:
+        shares = [round(100 * c.share) for key, c in found.items() if key[0] == kind]
+        worst = max(shares, key=lambda share: abs(share - 95), default=None)
+        shown.append("–" if worst is None else str(worst) if 93 <= worst <= 97 else f"**{worst}**")
+    width = np.nanmedian([coverage.width for coverage in found.values()])
+    notes = [f"{width:.1f}" if np.isfinite(width) else "open"]
+    notes += [f"{refused:.0%} refused"] * (refused > 0.005)
+    return f"{' / '.join(shown)} ({', '.join(notes)})"
 
 
 def table() -> Iterator[Sequence[str]]:
     """REPEATS sets the number of experiments, and ONLY a part of a fit's name or data."""
     repeats, only = int(os.environ.get("REPEATS", 1000)), os.environ.get("ONLY", "")
-    yield "Fit", "Data", "n", "Parameters", "Band", "Prediction", "Refused"
+    yield "Fit", "Data", "Runs", *(f"n = {n}" for n in SIZES)
     for setting in SETTINGS:
-        for n in setting.sizes if only in f"{setting.fit} {setting.data}" else ():
-            found, refused = measure(setting, n, max(1, round(setting.effort * repeats)))
-            cells = [cell([c for key, c in found.items() if key[0] == kind]) for kind in KINDS]
-            yield (
-                f"`{setting.fit}`",
-                setting.data,
-                str(n),
-                *cells,
-                f"{refused:.0%}" * (refused > 0.005),
-            )
+        if only in f"{setting.fit} {setting.data}":
+            runs = max(1, round(setting.effort * repeats))
+            cells = [cell(*measure(setting, n, runs)) for n in SIZES]
+            yield f"`{setting.fit}`", setting.data, str(runs), *cells

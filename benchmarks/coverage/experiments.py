@@ -25,7 +25,6 @@ class Setting:
     fit: str
     data: str
     experiment: Callable[[np.random.Generator, int], Iterator[Interval]]
-    sizes: tuple[int, ...] = (10, 30, 300)
     effort: float = 1  # the share of the usual number of experiments, for a slow fit
 
 

@@ -224,8 +224,9 @@ EXPERIMENTS = {
         "dispersion 5.5": (counts, 60, 5.5),
     },
 }
+EFFORTS = {"fit_exponential": 0.5, "fit_logistic": 0.3, "fit_curve": 0.3, "fit_line_mixture": 0.5}
 SETTINGS = [
-    Setting(fit, data, partial(*experiment))
+    Setting(fit, data, partial(*experiment), EFFORTS.get(fit, 1))
     for fit, experiments in EXPERIMENTS.items()
     for data, experiment in experiments.items()
 ]

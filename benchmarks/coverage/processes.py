@@ -49,5 +49,5 @@ EXPERIMENTS = {
     ),
 }
 SETTINGS = [
-    Setting("fit_gp", data, experiment, effort=0.2) for data, experiment in EXPERIMENTS.items()
+    Setting("fit_gp", data, experiment, effort=0.1) for data, experiment in EXPERIMENTS.items()
 ]
