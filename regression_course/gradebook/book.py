@@ -31,6 +31,7 @@ class Gradebook(Reader):
         folder.mkdir(parents=True, exist_ok=True)
         super().__init__(Storage(folder / FILE_NAME))
         self.folder = folder
+        self.last_change_at_opening = self.storage.one("SELECT max(id) FROM changes") or 0
         self._touched: set[str] | None = None  # the assignments that `one_change` has to settle
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ _FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@])')
 
 
 def column_key(heading: str) -> str:
-    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", heading).strip().casefold())
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
@@ -59,8 +59,9 @@ def _tidy(text: str) -> str:
 
 def as_number(text: str, place: str) -> float:
     """No mark is in the thousands, so a comma is a decimal comma."""
+    plain = unicodedata.normalize("NFKC", text).replace(",", ".")  # full-width digits, too
     try:
-        if math.isfinite(number := float(text.replace(",", "."))) and number >= 0:
+        if math.isfinite(number := float(plain)) and number >= 0:
             return number
     except ValueError:
         pass

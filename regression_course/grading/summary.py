@@ -28,7 +28,9 @@ def finish_run(book: Gradebook, notes: Sequence[str], console: Console) -> None:
     if not all(row.is_confined for row in rows):
         lines.append("Some submissions ran without the sandbox.")
     changes = book.changes(after=book.storage.setting("last change told", int) or 0)
-    lines += [*_described(changes), *book.notes()]
+    # What a killed run changed is told now. What was marked in the browser needs no telling.
+    ours = [one for one in changes if one.id > book.last_change_at_opening or not one.seen]
+    lines += [*_described(ours), *book.notes()]
     try:
         lines += write_reports(book)
         lines.append(
@@ -52,8 +54,10 @@ def _described(changes: Sequence[Change]) -> Iterator[str]:
             yield f"{assignment}: changed grades: {len(theirs)}. See changes.csv."
             continue
         yield f"{assignment}: {reason} Grades: {len(theirs)}."
-        for change in theirs[:_MOST_NAMED] if any(not one.seen for one in theirs) else []:
+        if all(one.seen and one.old is None for one in theirs):
+            continue  # the class's first grades
+        for change in theirs[:_MOST_NAMED]:
             old, new = ("none" if s is None else points_text(s) for s in (change.old, change.new))
             yield f"  {change.student.label}: {old} to {new}"
-        if len(theirs) > _MOST_NAMED and any(not one.seen for one in theirs):
+        if theirs[_MOST_NAMED:]:
             yield "  The others are in changes.csv."
