@@ -99,37 +99,57 @@ def _update_rubric(book: Gradebook, assignment: str, question: Question) -> None
             )
 
 
-def add_hand_ins(book: Gradebook, arrivals: Sequence[HandIn]) -> list[int]:
-    """Returns each one's number. Versions that come together with a new one are all the latest."""
-    numbers, renewed = [], set()
+def add_hand_ins(
+    book: Gradebook, arrivals: Sequence[HandIn], *, are_old: bool = False
+) -> list[int]:
+    """Returns each one's number. Versions that come together with a new one are all the latest.
+
+    If they `are_old`, none of them can be a student's return to an earlier version.
+    """
+    numbers, renewed, returned = [], set(), {}
     together: dict[tuple[str, int], list[int]] = defaultdict(list)
     with book.storage.transaction():
         batch = (book.storage.one("SELECT max(batch) FROM hand_ins") or 0) + 1
         for arrival in arrivals:
-            identity = arrival.assignment, arrival.sender, arrival.content
-            versions = book.hand_ins("assignment = ? AND sender = ?", *identity[:2])
-            known = [one for one in versions if one.content == arrival.content]
-            if any(v.time == arrival.time and v.batch < batch for v in versions) and not known:
-                arrival = replace(arrival, time=None)  # an old worksheet has an old version's time
-            if known:
-                number = known[0].id
-                if number not in together[identity[:2]]:
-                    update_hand_in(book, _seen_again(known[0], arrival))
+            work = arrival.assignment, arrival.sender
+            versions = book.hand_ins("assignment = ? AND sender = ?", *work)
+            if known := next((one for one in versions if one.content == arrival.content), None):
+                number = known.id
+                if number not in together[work]:
+                    update_hand_in(book, _seen_again(known, arrival))
+                if not (are_old or arrival.problem) and _takes_place_of(arrival, versions[-1]):
+                    returned[work] = versions[-1].id
             else:
-                book.storage.run(
-                    "INSERT INTO hand_ins (assignment, sender, content, batch, body) "
-                    "VALUES (?, ?, ?, ?, ?)",
-                    *(*identity, batch, to_json(replace(arrival, outcome=None))),
-                )
-                number = book.storage.one("SELECT last_insert_rowid()")
+                if any(one.time == arrival.time and one.batch < batch for one in versions):
+                    arrival = replace(arrival, time=None)  # an old worksheet has the old time
+                number = _insert(book, arrival, batch)
                 if not arrival.problem:
-                    renewed.add(identity[:2])
+                    renewed.add(work)
             numbers.append(number)
-            together[identity[:2]].append(number)
+            together[work].append(number)
+        renewed |= {work for work, latest in returned.items() if latest not in together[work]}
         for work in renewed:
             for number in together[work]:
                 book.storage.run("UPDATE hand_ins SET batch = ? WHERE id = ?", batch, number)
     return numbers
+
+
+def _insert(book: Gradebook, hand_in: HandIn, batch: int) -> int:
+    book.storage.run(
+        "INSERT INTO hand_ins (assignment, sender, content, batch, body) VALUES (?, ?, ?, ?, ?)",
+        *(hand_in.assignment, hand_in.sender, hand_in.content, batch),
+        to_json(replace(hand_in, outcome=None)),
+    )
+    return book.storage.one("SELECT last_insert_rowid()")
+
+
+def _takes_place_of(arrival: HandIn, latest: HandIn) -> bool:
+    """Whether known work has been sent anew, and is not just part of an old download."""
+    if arrival.canvas_prefix and latest.canvas_prefix:
+        return _attachment(arrival) > _attachment(latest)
+    if arrival.time and latest.time:
+        return arrival.time > latest.time
+    return arrival.file == latest.file
 
 
 def _seen_again(known: HandIn, arrival: HandIn) -> HandIn:
@@ -232,47 +252,3 @@ def _keep_marks(
 
 def _save_content(book: Gradebook, hand_in: int, part: str, content: bytes) -> None:
     book.storage.run("REPLACE INTO contents VALUES (?, ?, ?)", hand_in, part, content)
-
-
-def same_student(book: Gradebook, stranger: int, student: int) -> None:
-    """Give `student` all the work and marks of `stranger`, who was the same person."""
-    same_students(book, {stranger: student})
-
-
-def same_students(book: Gradebook, same: Mapping[int, int]) -> None:
-    with book.storage.transaction():
-        students, names = dict(book.students()), ["", *book.assignments()]
-        touched: dict[str, set[int]] = defaultdict(set)
-        for stranger, student in same.items():
-            if stranger == student:
-                continue
-            for name in names:
-                if _move(book, name, stranger, student) and name:
-                    touched[name].update(book.members(name, student))
-            book.storage.run("UPDATE changes SET student = ? WHERE student = ?", student, stranger)
-            book.storage.run("DELETE FROM students WHERE id = ?", stranger)
-            old, new = students[stranger], students[student]
-            aliases = (*new.aliases, old.name, *old.aliases)
-            new = replace(new, canvas_id=new.canvas_id or old.canvas_id, aliases=aliases)
-            students[student] = save_student(book, new)
-        for name, theirs in touched.items():
-            book.settle(name, theirs, "Work that came under another name was matched.")
-
-
-def _move(book: Gradebook, assignment: str, stranger: int, student: int) -> bool:
-    """Where both have an entry for the same thing, the student's own stays."""
-    moved = 0
-    for table, column in _MENTIONS:
-        where = f"WHERE assignment = ? AND {column} = ?"
-        move = f"UPDATE OR IGNORE {table} SET {column} = ? {where}"
-        moved += book.storage.run(move, student, assignment, stranger).rowcount
-        book.storage.run(f"DELETE FROM {table} {where}", assignment, stranger)
-    return bool(moved)
-
-
-_MENTIONS = (
-    ("hand_ins", "sender"),
-    ("entries", "student"),
-    ("places", "student"),
-    ("scores", "student"),
-)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from regression_course.gradebook import intake
 from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.joining import same_students
 from regression_course.gradebook.work import Student
 from regression_course.grading.collecting import Submission, short_name
 from regression_course.grading.matching import Directory, group_key, names_agree, plain_id
@@ -53,11 +54,13 @@ class Enrolment:
     def enrol(self, listings: Sequence[Listing]) -> list[Student]:
         """Add or update those on one roster, and return the student for each row."""
         taken: dict[int, Student] = {}
+        left_out = self._left_out(listings)
         for listing in listings:
             person = listing.student
             numbered = self._numbered(listing.moodle_id, person)
             known = numbered if numbered and (numbered.listed or person.anonymous) else None
             known = known or (self._strangers if person.anonymous else self._listed).find(person)
+            known = known or left_out.find(Student(person.name))
             if known and known.id not in taken:
                 known = self.current(known.id)
                 person = known if person.anonymous else _updated(known, person)
@@ -72,6 +75,12 @@ class Enrolment:
             (self._listed if student.listed else self._strangers).add(student)
         self._rostered_groups |= {group_key(student.group) for student in taken.values()} - {""}
         return list(taken.values())
+
+    def _left_out(self, listings: Sequence[Listing]) -> Directory:
+        """Those whom a new copy of the whole roster lacks. Their ID may have been corrected."""
+        found = {known.id for one in listings if (known := self._listed.find(one.student))}
+        lacking = [s for s in self._students.values() if s.listed and s.id not in found]
+        return Directory(lacking if len(lacking) <= len(found) else (), exact=True)
 
     def adopt_strangers(self) -> None:
         """Give work that came before the roster did to the students on it."""
@@ -193,7 +202,7 @@ class Enrolment:
         return student
 
     def finish(self) -> None:
-        intake.same_students(self._book, self._same)
+        same_students(self._book, self._same)
 
 
 def _as_student(sender: Sender) -> Student:

@@ -99,7 +99,8 @@ def _merge_assignment(
     """Returns each hand-in's number in `book`, by its number in `other`."""
     theirs = other.hand_ins("assignment = ?", name)
     newest = max(map(_graded_at, book.hand_ins("assignment = ?", name)), default=_LONG_AGO)
-    if name and max(map(_graded_at, theirs), default=_LONG_AGO) >= newest:
+    is_newer = max(map(_graded_at, theirs), default=_LONG_AGO) > newest
+    if name and (is_newer or name not in book.assignments()):
         intake.save_assignment(book, (scheme := other.scheme(name)).assignment)
         if scheme.moodle_maximum:
             intake.save_moodle_maximum(book, name, scheme.moodle_maximum)
@@ -112,9 +113,8 @@ def _merge_assignment(
         batches[hand_in.batch].append(hand_in)
     for batch in batches.values():
         arrivals = [replace(hand_in, sender=students[hand_in.sender]) for hand_in in batch]
-        numbers |= dict(
-            zip((h.id for h in batch), intake.add_hand_ins(book, arrivals), strict=True)
-        )
+        added = intake.add_hand_ins(book, arrivals, are_old=not is_newer)
+        numbers |= dict(zip((hand_in.id for hand_in in batch), added, strict=True))
     for hand_in in theirs:
         number, ours = numbers[hand_in.id], book.hand_in(numbers[hand_in.id])
         if notebook := other.notebook(hand_in.id):

@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regression_course.errors import CourseError
-from regression_course.gradebook import intake
 from regression_course.gradebook.entries import (
     Choice,
     Conflict,
@@ -19,6 +18,7 @@ from regression_course.gradebook.entries import (
     RubricLine,
     TermPolicy,
 )
+from regression_course.gradebook.joining import same_student
 from regression_course.gradebook.storage import SomeEntry
 from regression_course.marking.desk import Desk
 from regression_course.pages.marking_queue import Queue, question_named
@@ -88,7 +88,7 @@ def _same_student(desk: Desk, about: Subject, fields: Fields) -> None:
     student = msgspec.convert(fields.get("student"), int, strict=False)
     if not {about.student, student} <= desk.book.students().keys():
         raise Conflict("The gradebook no longer has this student. Look again.")
-    intake.same_student(desk.book, about.student, student)
+    same_student(desk.book, about.student, student)
 
 
 def _policy(desk: Desk, about: Subject, fields: Fields) -> None:

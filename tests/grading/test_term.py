@@ -49,6 +49,25 @@ def test_a_changed_answer_goes_back_for_review(course):
     ]
 
 
+def test_going_back_to_an_answer_brings_back_its_mark(course):
+    course.hand_in("a", course.answered())
+    course.grade()
+    mark_in_the_browser(course, "a", 2)
+    old = shutil.copytree(course.inbox, course.root / "old download")
+    course.hand_in("a", course.answered(words="Something else."))
+    course.grade()
+    assert shown(course.grade(path=old)["a"]) == ("7", "9", "review")
+    course.hand_in("a", course.answered())
+    assert shown(course.grade()["a"]) == ("9", "9", "ok")
+
+
+def test_a_corrected_id_is_still_the_same_student(course):
+    course.hand_in("a", course.answered())
+    course.grade(*course.roster("name,student_id\na,1\nb,2\n"))
+    assert list(course.grade(*course.roster("name,student_id\na,7\nb,2\n"))) == ["a", "b"]
+    assert [row["student_id"] for row in course.table("term.csv")] == ["7", "2"]
+
+
 def test_late_work_is_added_and_replaces_a_zero(course):
     roster = course.roster("name\nOne Test\nTwo Test\nThree Test\n")
     work = course.answered()
