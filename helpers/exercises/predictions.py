@@ -51,5 +51,6 @@ def _values_and_errors(result: Plain, expected: Plain) -> tuple[np.ndarray, np.n
     return values, errors
 
 
-def _rms(numbers: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(numbers**2)))
+def _rms(numbers: np.ndarray) -> np.float64:
+    """Not a float, which raises when divided by zero: in a key without answers, no miss is left."""
+    return np.float64(np.sqrt(np.mean(numbers**2)))

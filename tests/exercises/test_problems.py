@@ -141,6 +141,7 @@ def test_predictions_are_scored_for_accuracy_and_for_their_error_bars(miss, erro
     )
     assert verdict(exercise, (np.arange(10) - miss * MISSES, error)).points == points
     assert "shape (10,)" in verdict(exercise.key().without_answers(), ([1, 2], [1, 1])).message
+    assert verdict(exercise.key().without_answers(), (MISSES, 1.0)).status == "well formed"
 
 
 def test_a_figure_must_show_the_data_on_labelled_axes():
