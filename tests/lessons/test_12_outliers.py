@@ -34,7 +34,7 @@ def test_only_the_default_band_holds_with_outliers_on_one_side(lesson):
 
 
 def test_numbers_in_the_prose_were_printed(lesson):
-    assert lesson.unprinted_numbers() == {"0.6745", "4.685", "2,000"}  # constants; a simulation's size
+    assert lesson.unprinted_numbers() == {"0.6745", "4.685", "2,000"}  # constants, and a size
     assert stats.norm.ppf(0.75) == pytest.approx(0.6745, abs=5e-5)
 
 
