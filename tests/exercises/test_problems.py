@@ -140,7 +140,9 @@ def test_predictions_are_scored_for_accuracy_and_for_their_error_bars(miss, erro
         points=2,
     )
     assert verdict(exercise, (np.arange(10) - miss * MISSES, error)).points == points
-    assert "shape (10,)" in verdict(exercise.key().without_answers(), ([1, 2], [1, 1])).message
+    sealed = stored(exercise.key().without_answers())
+    assert verdict(sealed, (np.arange(10) - miss * MISSES, error)).passes == (error > 0)
+    assert "shape (10,)" in verdict(sealed, ([1, 2], [1, 1])).message
     assert verdict(exercise.key().without_answers(), (MISSES, 1.0)).status == "well formed"
 
 
