@@ -49,13 +49,17 @@ def errors_in_both(rng: np.random.Generator, n: int, target: float) -> Row:
     true_x, (x_err, y_err) = rng.uniform(0, 10, n), rng.uniform(0.1, 0.6, (2, n))
     x, y = rng.normal(true_x, x_err), rng.normal(1 + 2 * true_x, y_err)
 
+    def ours():
+        fit = helpers.fit_line_xy(x, y, x_err=x_err, y_err=y_err)
+        return fit.params, fit.york_errors
+
     def odrpack():
         fit = odr_fit(straight, x, y, [1.2, 1.7], weight_x=x_err**-2, weight_y=y_err**-2)
         return fit.beta, np.sqrt(fit.cov_beta.diagonal())
 
     return checked_race(
         f"Errors in both, n = {n:,}",
-        lambda: with_errors(helpers.fit_line_xy(x, y, x_err=x_err, y_err=y_err)),
+        ours,
         {"odrpack": odrpack},
         target,
     )

@@ -13,7 +13,7 @@ from scipy.special import expit
 from . import inputs
 from ._numerics import irls
 from ._numerics.arrays import Array
-from ._numerics.bases import Predictors, design_matrix
+from ._numerics.bases import Predictors
 from ._numerics.least_squares import DependentColumns
 from .fitting.least_squares import check_size, dependence, parameter_names
 from .fitting.lines import NAMES
@@ -46,9 +46,10 @@ def fit_yes_no(X: ArrayLike, y: ArrayLike) -> YesNoFit:
     names = NAMES if np.ndim(X) == 1 else parameter_names(data)
 
     def bernoulli(y: Array, eta: Array) -> irls.Family:
-        chance = 1 / (1 + np.exp(-eta))
-        log_one_plus_odds = np.maximum(eta, 0) + np.log1p(np.exp(-abs(eta)))  # ln(1 + e^η)
-        return irls.Family(chance, chance * (1 - chance), y @ eta - log_one_plus_odds.sum())
+        sign = 2 * y - 1
+        chance = 1 / (1 + np.exp(-sign * eta))  # of what was seen: P for a 1, and 1 - P for a 0
+        other = 1 - chance
+        return irls.Family(sign * other, chance * other, np.log(chance).sum())
 
     start = math.log(data.y.mean() / (1 - data.y.mean()))
     model, root, sd = _reweighted_fits(bernoulli, data, names, start, highest=1)
@@ -102,7 +103,7 @@ def fit_counts(
 
     def poisson(y: Array, eta: Array) -> irls.Family:
         mean = np.exp(eta)
-        return irls.Family(mean, mean, y @ eta - mean.sum())
+        return irls.Family(y - mean, mean, y @ eta - mean.sum())
 
     start = math.log(data.y.mean() / (1 if data.exposure is None else data.exposure.mean()))
     model, root, sd = _reweighted_fits(poisson, data, names, start)
@@ -142,15 +143,13 @@ def _reweighted_fits(
         inputs.varies(data.x, "X")
     basis, offset = Predictors.of(data.x), 0.0 if data.exposure is None else np.log(data.exposure)
     try:
-        best, root = irls.maximise(family, basis, data.x, data.y, start, offset, highest)
+        best, root, variance = irls.maximise(family, basis, data.x, data.y, start, offset, highest)
     except DependentColumns as error:
         raise dependence(error, basis, names) from None
     except irls.Separated:
         raise ValueError(SEPARATED_OUTCOMES if highest == 1 else SEPARATED_COUNTS) from None
-    with np.errstate(over="ignore"):
-        variance = family(data.y, design_matrix(basis, data.x) @ best + offset).variance
     model = LinearModel(basis, best, basis.conversion() @ best)
-    return model, root, np.sqrt(variance + irls.MIN_VARIANCE)
+    return model, root, np.sqrt(variance)
 
 
 SEPARATED_OUTCOMES = (

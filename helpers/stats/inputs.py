@@ -81,7 +81,7 @@ def per_point(value: ArrayLike, name: str, n: int) -> Array:
 def errors(value: ArrayLike, name: str, n: int, *, allow_zero: bool = False) -> Array:
     """Standard deviations or weights for n points."""
     array = per_point(value, name, n)
-    if n and array.min() <= 0:
+    if n and array[array.argmin()] <= 0:
         refuse(array < 0, value, name, "negative value", "Errors and weights cannot be negative.")
         if not allow_zero:
             refuse(array == 0, value, name, "zero", "Give a positive value, or drop those rows.")
@@ -116,21 +116,23 @@ def new_points(value: ArrayLike, like: Array, columns: Sequence[str] | None = No
 
 def same_rows(**arguments: Any) -> None:
     """Refuse arguments of unequal length or pandas index. None and single numbers pass."""
-    sized = [
-        (k, v) for k, v in arguments.items() if hasattr(v, "__len__") and getattr(v, "ndim", 1) > 0
-    ]
-    for name, value in sized[1:]:
-        if len(value) != len(sized[0][1]):
+    sized: tuple[str, int] | None = None  # the first argument that has rows
+    indexed: tuple[str, Any] | None = None  # the first that has an index
+    for name, value in arguments.items():
+        if not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0:
+            continue
+        sized = sized or (name, len(value))
+        if len(value) != sized[1]:
             raise ValueError(
-                f"{sized[0][0]} and {name} differ in length: {len(sized[0][1])} and {len(value)}."
+                f"{sized[0]} and {name} differ in length: {sized[1]} and {len(value)}."
             )
-    indexed = [(name, value.index) for name, value in sized if hasattr(value, "iloc")]
-    for name, index in indexed[1:]:
-        if not index.equals(indexed[0][1]):
-            raise ValueError(
-                f"{indexed[0][0]} and {name} have different indexes, so their rows may not match. "
-                "Take both from one table, or use .to_numpy() to pair them by position."
-            )
+        if hasattr(value, "iloc"):
+            indexed = indexed or (name, value.index)
+            if not value.index.equals(indexed[1]):
+                raise ValueError(
+                    f"{indexed[0]} and {name} have different indexes, so their rows may not match. "
+                    "Take both from one table, or use .to_numpy() to pair them by position."
+                )
 
 
 def enough_points(n: int, parameters: int) -> None:

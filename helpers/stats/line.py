@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from ._numerics.arrays import Array
 from ._numerics.bases import Predictors
-from ._numerics.many_lines import times_drawn, weighted_lines
+from ._numerics.many_lines import resampled_lines
 from ._numerics.sums import centred_sums, loses_digits, residual_squares
 from .fitting.frozen import frozen
 from .fitting.least_squares import linear_fit, qr_factors, weighted_design
@@ -111,14 +111,13 @@ class LeastSquaresLine(LineFit):
     def _bootstrap(self, n: int, rng: np.random.Generator) -> Array:
         if self.names != NAMES:
             return super()._bootstrap(n, rng)
-        size, centre, draws = len(self.x), float(np.median(self.x)), []
-        for counts in times_drawn(rng, size, n):
-            # A line through the residuals is the change in the line, without large numbers.
-            rises, tilts = weighted_lines(self.x - centre, self.residuals, counts * self._weights)
-            batch = self.params + np.column_stack([rises - tilts * centre, tilts])
-            for k in np.flatnonzero(np.isnan(tilts)):
-                rows = np.repeat(np.arange(size), counts[k])
-                varies = np.ptp(self.x[rows]) > 0
-                batch[k] = self._refit(rows).params if varies else super()._bootstrap(1, rng)
+        # A line through the residuals is the change in the line, without large numbers.
+        centre, draws = float(np.median(self.x)), []
+        batches = resampled_lines(self.x - centre, self.residuals, self._weights, n, rng)
+        for rows, rises, tilts in batches:
+            batch = self.params + np.array([rises - tilts * centre, tilts]).T
+            for k in np.isnan(tilts).nonzero()[0]:
+                varies = np.ptp(self.x[rows[k]]) > 0
+                batch[k] = self._refit(rows[k]).params if varies else super()._bootstrap(1, rng)
             draws.append(batch)
         return np.concatenate(draws)

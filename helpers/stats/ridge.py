@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from ._numerics.arrays import Array
 from ._numerics.bases import Predictors
-from ._numerics.least_squares import Design, ridge_by_rows
+from ._numerics.least_squares import QR, Design, ridge_by_rows
 from .fitting.frozen import frozen, read_only
 from .fitting.least_squares import check_size, parameter_names, qr_factors
 from .fitting.models import LinearModel
@@ -58,13 +58,13 @@ def fit_ridge(X: ArrayLike, y: ArrayLike, penalty: float, *, standardize: bool =
     scales = (x - basis.centre).std(axis=0) if standardize else np.ones(x.shape[1])
     penalties = np.append(0, penalty * scales**2)
     if n < len(names) and (wide := ridge_by_rows(design, penalty, scales)):
-        (b, effective_params), r_inverse = wide, None  # the same b, sooner
+        (b, effective_params), qr = wide, None  # the same b, sooner
     else:
         qr = qr_factors(design, names, penalties)  # XᵀX + D = RᵀR
-        b, r_inverse = qr.r_inverse @ qr.qty, qr.r_inverse
-        effective_params = len(names) - float(penalties @ np.vecdot(r_inverse, r_inverse))
+        b = qr.r_inverse @ qr.qty
+        effective_params = len(names) - float(penalties @ np.vecdot(qr.r_inverse, qr.r_inverse))
 
-    rss, dof = design.residual_squares(b), n - effective_params
+    rss, dof = design.residual_squares(b, qr, float(penalties @ b**2)), n - effective_params
     variance = data.noise_variance(rss, dof)
     b[0] += design.level
     return RidgeFit(
@@ -72,7 +72,7 @@ def fit_ridge(X: ArrayLike, y: ArrayLike, penalty: float, *, standardize: bool =
         names=names,
         data=data,
         model=LinearModel(basis, b, np.append(b[0] - basis.centre @ b[1:], b[1:])),
-        cov_root=partial(_posterior_root, design, penalties, r_inverse, variance),
+        cov_root=partial(_posterior_root, design, penalties, qr, variance),
         rss=rss,
         dof=dof,
         noise_variance=variance,
@@ -82,11 +82,9 @@ def fit_ridge(X: ArrayLike, y: ArrayLike, penalty: float, *, standardize: bool =
     )
 
 
-def _posterior_root(
-    design: Design, penalties: Array, r_inverse: Array | None, variance: float
-) -> Array:
+def _posterior_root(design: Design, penalties: Array, qr: QR | None, variance: float) -> Array:
     """It waits until it is needed: with many columns, it is most of the work."""
-    return variance**0.5 * (design.qr(penalties).r_inverse if r_inverse is None else r_inverse)
+    return variance**0.5 * (qr or design.qr(penalties)).r_inverse
 
 
 @frozen

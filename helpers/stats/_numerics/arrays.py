@@ -11,6 +11,7 @@ Array = NDArray[Any]  # of floats, or where the name says so of row numbers
 
 EPSILON = sys.float_info.epsilon
 BLOCK = 8192  # rows that are worked on at a time, so that they stay in the processor's cache
+ONES = np.ones(BLOCK)  # a dot product with these is quicker than sum()
 
 
 def row_blocks(n: int) -> Iterator[slice]:

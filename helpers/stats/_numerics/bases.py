@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import double_double as dd
-from .arrays import BLOCK, Array
+from .arrays import BLOCK, ONES, Array
 
 
 @dataclass
@@ -104,4 +104,4 @@ def near_mean(values: Array, weights: Array | None) -> Any:
     if weights is not None:
         return weights.dot(values) / weights.sum()
     sample = values[:: len(values) // BLOCK + 1]
-    return np.ones(len(sample)).dot(sample) / len(sample)
+    return ONES[: len(sample)].dot(sample) / len(sample)

@@ -66,13 +66,12 @@ def _finish(likelihood: CurveLikelihood, params: Array) -> Solution:
         if not exact:
             steps, error = differences.best_steps(likelihood.residuals, params, size)
             likelihood = likelihood.with_steps(steps)
-        before, tolerance = (
-            cost,
-            (1e-8 + min(error, 0.03)) ** 2 * cost / n + (4 * EPSILON * size) ** 2,
-        )
-        evaluate = partial(newton.gauss_newton, likelihood)
-        params, cost, decrement = newton.minimise(evaluate, params, tolerance)
-        if not before - cost > cost / n or (exact and decrement > tolerance):
+        before, evaluate = cost, partial(newton.gauss_newton, likelihood)
+        precision, floor = (1e-8 + min(error, 0.03)) ** 2 / n, (4 * EPSILON * size) ** 2
+        params, cost, decrement = newton.minimise(evaluate, params, precision * cost + floor)
+        # After a long move, the steps and the tolerance must be found again.
+        moved = decrement > 4 * precision * cost + floor if exact else before - cost > cost / n
+        if not moved or (exact and decrement > precision * before + floor):
             break
     params = np.clip(params, *likelihood.bounds) if likelihood.bounds else params
 

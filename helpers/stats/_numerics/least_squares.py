@@ -50,7 +50,7 @@ class Design:
         ridge[:-1] = penalties
         if self.basis.size > 2 or len(self.y) > 1000:  # a first small line need not load SciPy
             gram = sum(map(row_products, self._blocks()), np.diag(ridge))
-            if qr := _by_cholesky(gram):
+            if qr := by_cholesky(gram):
                 return qr
         triangle: Any = np.diag(np.sqrt(ridge))
         for block in self._blocks():
@@ -63,11 +63,7 @@ class Design:
 
     def polish(self, qr: QR, solution: Array) -> tuple[Array, Array, float]:
         """The coefficients of the basis, those of 1, x, …, and the residuals' sum of squares."""
-        n, length = len(self.y), qr.y_length
-        # Pythagoras gives the sum of squares, unless the subtraction loses too many digits.
-        rss = length**2 - float(qr.qty.dot(qr.qty))
-        if rss < 1e-3 * qr.inflation * length**2:
-            rss = self.residual_squares(solution)
+        n, length, rss = len(self.y), qr.y_length, self.residual_squares(solution, qr)
         coefficients, conversion = solution.copy(), self.basis.conversion()
         coefficients[0] += self.level
         params = conversion.dot(coefficients)
@@ -84,7 +80,12 @@ class Design:
             rss = 0.0  # residuals no larger than the rounding of y itself: a perfect fit
         return coefficients, params, rss
 
-    def residual_squares(self, solution: Array) -> float:
+    def residual_squares(self, solution: Array, qr: QR | None, penalty: float = 0.0) -> float:
+        """`penalty` is what the solution paid, if `qr` had penalties."""
+        if qr:  # Pythagoras gives the sum, unless the subtraction loses too many digits
+            rss = qr.y_length**2 - float(qr.qty.dot(qr.qty)) - penalty
+            if rss > 1e-3 * qr.inflation * qr.y_length**2:
+                return rss
         misses = (block[-1] - solution.dot(block[:-1]) for block in self._blocks())
         return float(sum(miss.dot(miss) for miss in misses))
 
@@ -130,7 +131,7 @@ def _inverse_root(matrix: Array) -> Array | None:
     return None if failed else dtrtri(r)[0]
 
 
-def _by_cholesky(gram: Array) -> QR | None:
+def by_cholesky(gram: Array) -> QR | None:
     """From XᵀX = RᵀR; None if the columns are too much alike for that to be accurate."""
     inverse = _inverse_root(gram[:-1, :-1])
     if inverse is None:

@@ -17,19 +17,36 @@ def weighted_lines(x: Array, y: Array, weights: Array) -> tuple[Any, Any]:
 
     A line is NaN where the weighted x are too close together for these sums to be accurate.
     """
-    total, sx, sy, sxx, sxy = np.array([np.ones_like(x), x, y, x * x, x * y]) @ weights.T
+    return _lines(_terms(x, y) @ weights.T)
+
+
+def resampled_lines(
+    x: Array, y: Array, weights: Array, n: int, rng: np.random.Generator
+) -> Iterator[tuple[Array, Array, Array]]:
+    """(rows drawn, intercepts, slopes) of n resamples, a batch of resamples at a time."""
+    size, terms = len(x), _terms(x, y) * weights
+    batch = max(1, BATCH // size)
+    # Made once and used again, because fresh memory costs as much as the sums themselves.
+    starts = np.repeat(size * np.arange(batch), size)
+    all_places, all_counts = np.empty_like(starts), np.empty((batch, size))
+    for done in range(0, n, batch):
+        times_drawn = all_counts[: n - done]
+        rows = rng.integers(size, size=times_drawn.shape, dtype=np.int32)
+        places = np.add(rows.ravel(), starts[: rows.size], all_places[: rows.size])
+        times_drawn.fill(0)
+        np.add.at(times_drawn.ravel(), places, 1.0)
+        yield rows, *_lines(terms @ times_drawn.T)
+
+
+def _terms(x: Array, y: Array) -> Array:
+    return np.array([np.ones_like(x), x, y, x * x, x * y])
+
+
+def _lines(sums: Array) -> tuple[Array, Array]:
+    total, sx, sy, sxx, sxy = sums
     spread = sxx - sx * sx / total
     slopes = (sxy - sx * sy / total) / np.where(spread > 1e-9 * sxx, spread, np.nan)
     return (sy - slopes * sx) / total, slopes
-
-
-def times_drawn(rng: np.random.Generator, size: int, n: int) -> Iterator[Array]:
-    """How often each of `size` points is in each of n resamples, a batch of resamples at a time."""
-    batch = max(1, BATCH // size)
-    for done in range(0, n, batch):
-        picks = rng.integers(size, size=(min(batch, n - done), size))
-        picks += size * np.arange(len(picks))[:, None]
-        yield np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
 
 
 def sample_rows(x: Array, y: Array) -> Array:

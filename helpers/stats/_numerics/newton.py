@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from .arrays import Array, qr_triangle
+from .arrays import Array, qr_triangle, row_products
+from .least_squares import by_cholesky
 
 #: A Newton step, and its decrement: the fall in the cost if the cost were exactly quadratic.
 Step = tuple[Array, float]
@@ -86,6 +87,8 @@ def gauss_newton_step(
     jacobian: Array, residuals: Array, params: Array, bounds: Bounds | None = None
 ) -> Step:
     """Solve jacobian @ step ≈ residuals by least squares, with params + step within the bounds."""
+    if len(residuals) > 1000:
+        jacobian, residuals = compressed(jacobian, residuals)
     lengths = np.sqrt(np.einsum("ij,ij->j", jacobian, jacobian))
     if not math.isfinite(lengths.sum()):
         return np.zeros_like(params), math.inf
@@ -103,6 +106,10 @@ def gauss_newton_step(
 
 
 def compressed(jacobian: Array, residuals: Array) -> tuple[Array, Array]:
-    """A square system with the same least-squares steps, by QR."""
+    """A square system with the same least-squares steps: R and Qᵀr, where the Jacobian is QR."""
+    if len(residuals) > 1000 and (
+        qr := by_cholesky(row_products(np.vstack([jacobian.T, residuals])))
+    ):
+        return np.linalg.inv(qr.r_inverse), qr.qty
     triangle = qr_triangle(np.vstack([jacobian.T, residuals]).T)[: jacobian.shape[1]]
     return triangle[:, :-1], triangle[:, -1]

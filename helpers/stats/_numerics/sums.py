@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from .arrays import EPSILON, Array, row_blocks
+from .arrays import EPSILON, ONES, Array, row_blocks
+from .bases import near_mean
 from .refinement import tolerance
 
 
@@ -21,16 +22,18 @@ class Sums(NamedTuple):
 def centred_sums(x: Array, y: Array, weights: Array | None = None, centre: bool = True) -> Sums:
     """Without `centre`, the sums are taken about the origin, which then stands for the means."""
     total = len(x) if weights is None else float(weights.sum())
-    x0, y0 = (_sum(x, weights) / total, _sum(y, weights) / total) if centre else (0.0, 0.0)
-    x_rest = y_rest = xx = xy = yy = 0.0
+    x0, y0 = (float(near_mean(x, weights)), float(near_mean(y, weights))) if centre else (0.0, 0.0)
+    sx = sy = xx = xy = yy = 0.0
     for rows in row_blocks(len(x)):
         dx, dy = x[rows] - x0, y[rows] - y0
-        wx, wy = (dx, dy) if weights is None else (weights[rows] * dx, weights[rows] * dy)
+        w = ONES[: len(dx)] if weights is None else weights[rows]
+        wx, wy = (dx, dy) if weights is None else (w * dx, w * dy)
+        sx, sy = sx + float(w.dot(dx)), sy + float(w.dot(dy))
         xx, xy, yy = xx + float(wx.dot(dx)), xy + float(wx.dot(dy)), yy + float(wy.dot(dy))
-        if centre:  # what rounding left of the means
-            x_rest, y_rest = x_rest + float(wx.sum()) / total, y_rest + float(wy.sum()) / total
-    xx, xy, yy = xx - total * x_rest**2, xy - total * x_rest * y_rest, yy - total * y_rest**2
-    return Sums(total, x0 + x_rest, y0 + y_rest, xx, xy, yy)
+    x_rest, y_rest = centre * sx / total, centre * sy / total  # from (x0, y0) to the means
+    return Sums(
+        total, x0 + x_rest, y0 + y_rest, xx - sx * x_rest, xy - sx * y_rest, yy - sy * y_rest
+    )
 
 
 def residual_squares(sums: Sums, slope: float, x: Array, y: Array, weights: Array | None) -> float:
@@ -39,7 +42,7 @@ def residual_squares(sums: Sums, slope: float, x: Array, y: Array, weights: Arra
     if rss > 3e-3 * sums.yy:
         return rss
     residuals = (y - sums.y_mean) - slope * (x - sums.x_mean)  # that subtraction lost digits
-    return _sum(residuals**2, weights)
+    return float(residuals.dot(residuals if weights is None else weights * residuals))
 
 
 def loses_digits(sums: Sums, intercept: float, slope: float, rss: float, n: int) -> bool:
@@ -52,7 +55,3 @@ def loses_digits(sums: Sums, intercept: float, slope: float, rss: float, n: int)
         or rounding >= allowed * scatter * math.sqrt(n)
         or from_x > 1e-9 * scatter
     )
-
-
-def _sum(values: Array, weights: Array | None) -> float:
-    return float(values.sum() if weights is None else weights.dot(values))

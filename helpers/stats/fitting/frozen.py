@@ -10,11 +10,11 @@ T = TypeVar("T")
 def frozen(kind: type[T]) -> type[T]:
     """A frozen dataclass with keyword fields, which keeps its own display."""
     kind = dataclass(frozen=True, kw_only=True, eq=False, repr=False)(kind)
-    kind.__setattr__ = _refuse  # type: ignore[assignment,method-assign]
+    kind.__setattr__ = _refuse  # type: ignore[method-assign]
     return kind
 
 
-def _refuse(result: object, name: str, value: object) -> None:
+def _refuse(self: object, name: str, value: object, /) -> None:
     raise AttributeError(f"A fit cannot be changed, so {name} cannot be set.")
 
 
