@@ -182,3 +182,15 @@ GROUP = pd.Categorical([1, 2, 7] * 10)
 def test_refusals_name_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_counts_with_no_background_end_on_its_bound():
+    def model(x, height, rate, background):
+        return decay(x, height, rate) + background
+
+    y = np.random.default_rng(0).poisson(decay(X, 30, 1.2))
+    guess = pd.Series({"rate": 1, "background": 0.5, "height": 20})
+    fit = fit_curve(model, X, y, guess, counts=True, bounds={"background": (0, np.inf)})
+    peer = sm.GLM(y, sm.add_constant(-X), sm.families.Poisson()).fit(tol=1e-12)
+    assert_allclose(fit.params, [np.exp(peer.params[0]), peer.params[1], 0], atol=1e-5)
+    assert 0 == fit["background"].confint()[0] < fit["background"].confint()[1] < 0.5

@@ -21,7 +21,8 @@ def test_a_parameter_by_name_and_the_table_agree_with_statsmodels():
     table = load("hubble1929")
     fit = fit_line(table.distance_mpc, table.velocity_km_s)
     peer = sm.OLS(table.velocity_km_s, sm.add_constant(table.distance_mpc)).fit()
-    assert str(fit["slope"]) == "454 ± 75"
+    assert str(fit["slope"]) == "454 ± 75" and f"{fit['slope']:.1f}" == "454.2 ± 75.2"
+    assert "slope" in fit and "gradient" not in fit
     assert_allclose(fit["slope"].confint(0.9), peer.conf_int(0.1).iloc[1])
     frame = fit.to_frame()
     assert (list(frame.index), list(frame)) == (list(fit.names), ["value", "error", "low", "high"])

@@ -85,7 +85,7 @@ def test_an_interval_stops_at_a_bound():
     low, high = free["background"].confint()
     assert low < 0
     assert_allclose(bounded["background"].confint(), [0, high], atol=1e-5)
-    assert bounded.test("background", -0.001).pvalue == 0
+    assert bounded.test("background", -0.001).pvalue < 1e-6
 
 
 def test_a_phase_and_a_second_phase_are_refused_without_noise():

@@ -64,7 +64,7 @@ def _finish(likelihood: CurveLikelihood, params: Array) -> Solution:
     steps, error, cost = None, 0.0, likelihood.cost(params)
     for _ in range(4):
         if not exact:
-            steps, error = differences.best_steps(likelihood.residuals, params, size)
+            steps, error = differences.best_steps(likelihood.scaled_curve, params, size)
             likelihood = likelihood.with_steps(steps)
         before, evaluate = cost, partial(newton.gauss_newton, likelihood)
         precision, floor = (1e-8 + min(error, 0.03)) ** 2 / n, (4 * EPSILON * size) ** 2
@@ -80,7 +80,7 @@ def _finish(likelihood: CurveLikelihood, params: Array) -> Solution:
     if not np.isfinite(scaled := jacobian / lengths).all():
         return Solution(params, cost)
     if exact and cost < (1e-8 * size) ** 2:  # with no noise, a runaway parameter fits perfectly too
-        error = differences.best_steps(likelihood.residuals, params, size)[1]
+        error = differences.best_steps(likelihood.scaled_curve, params, size)[1]
     if not error < 0.03 or np.linalg.cond(scaled) > (1e10 if exact else 1e15):
         return Solution(params, cost)
     root, noise = np.linalg.inv(jacobian), math.sqrt(cost / n)
@@ -93,7 +93,7 @@ def _finish(likelihood: CurveLikelihood, params: Array) -> Solution:
 
 
 def _is_nearly_linear(likelihood: CurveLikelihood, params: Array, steps: Array) -> bool:
-    slopes, bends = differences.chords(likelihood.residuals, params, steps)
+    slopes, bends = differences.chords(likelihood.scaled_curve, params, steps)
     return bool((np.vecdot(bends, bends) < 4 * np.vecdot(slopes, slopes)).all())
 
 

@@ -36,6 +36,11 @@ class CurveLikelihood:
     def with_steps(self, steps: Array) -> "CurveLikelihood":
         return replace(self, jacobian=partial(differences.jacobian, self._curve_or_nan, steps))
 
+    def scaled_curve(self, params: Array) -> Array:
+        """The curve in units of its errors. It is smooth even where a mean count reaches zero."""
+        fitted = self._curve_or_nan(params)
+        return self.whiten(fitted) if self.whiten else fitted / np.sqrt(self.y + 1)
+
     def residuals(self, params: Array) -> Array:
         """Their squares add up to the cost."""
         fitted = self._curve_or_nan(params)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import Callable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -33,6 +34,9 @@ class Estimate:
     def __float__(self) -> float:
         return self.value
 
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} ± {self.error:{spec}}" if spec else repr(self)
+
     def __repr__(self) -> str:
         if math.isnan(self.error):
             return f"{self.value:.6g}"
@@ -43,6 +47,7 @@ def errors_away(limits: Callable[[float], tuple[float, float]], best: float, val
     """The t at which an interval just reaches a value. It stands for (best - value) / error."""
     from scipy.optimize import brentq
 
+    @cache
     def shortfall(t: float) -> float:
         limit = limits(t)[value > best] if t else best
         return max((value - limit) / (value - best), -1.0)
@@ -50,11 +55,12 @@ def errors_away(limits: Callable[[float], tuple[float, float]], best: float, val
     if value == best:
         return 0.0
     inside = 0.0
-    for t in 2.0, 4.0, 16.0, 256.0, 65536.0:
+    for t in 2.0, 4.0, 12.0:
         if shortfall(t) <= 0:
-            return math.copysign(brentq(shortfall, inside, t, rtol=1e-7), best - value)
+            return math.copysign(brentq(shortfall, inside, t, rtol=1e-6), best - value)
         inside = t
-    return math.copysign(math.inf, best - value)
+    # So far out, the p-value is tiny whatever the likelihood's shape: carry on in proportion.
+    return math.copysign(inside / max(1 - shortfall(inside), 1e-300), best - value)
 
 
 def derived(

@@ -67,7 +67,9 @@ def best_curve(
         best, rss, root, steps = curve_solver.solve(likelihood, guesses)
         if root is None:
             _refuse(
-                names, best, differences.undetermined(likelihood.residuals, best, likelihood.size)
+                names,
+                best,
+                differences.undetermined(likelihood.scaled_curve, best, likelihood.size),
             )
     if jacobian is None:
         assert steps is not None

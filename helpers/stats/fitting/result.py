@@ -72,6 +72,9 @@ class Fit(FittedData, ShownAsTable):
         i = self.names.index(name)
         return self._estimate(self.model.reported().only(i), self.params[i])
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.names
+
     def derive(self, function: Callable[..., float]) -> Estimate:
         """A quantity that follows from the parameters, which the function takes by name.
 

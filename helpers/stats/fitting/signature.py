@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +19,7 @@ class FreeParameters:
     def __init__(
         self,
         model: Callable[..., ArrayLike],
-        guess: ArrayLike | Mapping[str, float],
+        guess: Any,
         fixed: Mapping[str, float],
         bounds: Mapping[str, tuple[float, float]],
     ) -> None:
@@ -26,6 +27,8 @@ class FreeParameters:
             raise ValueError(
                 "model must be a function, and come first: fit_curve(model, x, y, guess)."
             )
+        if hasattr(guess, "iloc") and all(isinstance(label, str) for label in guess.index):
+            guess = dict(guess)  # a labelled Series goes by name
         signature = inspect.signature(model)
         arguments = [a for a in signature.parameters.values() if a.kind <= a.POSITIONAL_OR_KEYWORD]
         order = [argument.name for argument in arguments[1:]]
