@@ -67,7 +67,8 @@ def _print(folder: Path, notebooks: Sequence[Progress], console: Console) -> Non
         exercises = _marks([item for item in notebook.items if not item.is_written])
         written = _marks([item for item in notebook.items if item.is_written])
         table.add_row(Text(notebook.file), exercises, written, _count(notebook.items))
-    console.print(table, "", "✓ done   ✗ not right yet   ○ not started")
+    console.print(table)
+    console.print("\n✓ done   ✗ not right yet   ○ not started")
     for notebook in notebooks:
         if notebook.problem:
             console.print(Text(f"{notebook.file}: {notebook.problem}", "yellow"))
