@@ -6,7 +6,8 @@ from PIL import ImageChops
 
 from helpers import explore
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Matplotlib 3.10.0, which Colab has, calls pyparsing by names that are deprecated.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib.*")
 
 
 @pytest.fixture(scope="module", params=explore.__all__)
