@@ -7,7 +7,7 @@ from PIL import ImageChops
 from helpers import explore
 
 # Matplotlib 3.10.0, which Colab has, calls pyparsing by names that are deprecated.
-pytestmark = pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib.*")
+pytestmark = pytest.mark.filterwarnings("error", r"ignore:.\w+. (argument is )?deprecated")
 
 
 @pytest.fixture(scope="module", params=explore.__all__)
