@@ -3,10 +3,12 @@
 import gzip
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from helpers.exercises.keys import read_keys
 from helpers.exercises.variants import pool_file
 from helpers.exercises.verdicts import judge
 from helpers.locations import NOTEBOOKS
@@ -82,3 +84,9 @@ def test_it_allows_the_usual_libraries_and_its_figures_have_alt_text(built):
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
                 assert re.search(r'<img alt="[^"]', output.data["text/html"])
+
+
+def test_no_two_notebooks_share_an_exercises_name():
+    """A student's folder holds the checks of them all."""
+    names = Counter(key.name for file in NOTEBOOKS.glob("checks/*.json") for key in read_keys(file))
+    assert [name for name, count in names.items() if count > 1] == []
