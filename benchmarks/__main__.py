@@ -9,7 +9,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from benchmarks.timing import Row, duration
+from benchmarks.timing import Timing, duration
 
 SUITES = """
 accuracy coverage linear nonlinear pca gp tables sliders grading marks marking alike scaling
@@ -17,7 +17,7 @@ variants term notebooks commands
 """
 
 
-def race_table(rows: Iterable[Row]) -> Iterator[Sequence[str]]:
+def race_table(rows: Iterable[Timing]) -> Iterator[Sequence[str]]:
     yield "Work", "helpers", "Fastest peer", "Ratio", "Target"
     for row in rows:
         peer = f"{row.fastest_peer}, {duration(row.peers[row.fastest_peer])}"

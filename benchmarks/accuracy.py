@@ -20,7 +20,7 @@ from benchmarks.nist_models import MODELS
 ENOUGH = 6  # digits in every parameter, for a nonlinear fit to count as solved
 
 
-def linear_fit(problem: nist.Problem):
+def linear_fit(problem: nist.CertifiedProblem):
     """Our fit of a linear problem, by the function that a user would choose."""
     x, y, p = problem.x, problem.y, len(problem.params)
     if x.ndim == 2:
@@ -30,7 +30,7 @@ def linear_fit(problem: nist.Problem):
     )
 
 
-def linear_cells(problem: nist.Problem) -> list[str]:
+def linear_cells(problem: nist.CertifiedProblem) -> list[str]:
     def cell(params, errors=None):
         digits = f"{nist.correct_digits(params, problem.params):.1f}"
         if errors is None:
@@ -54,7 +54,7 @@ def linear_cells(problem: nist.Problem) -> list[str]:
     return [cell(ours.params, ours.errors), cell(ols.params, ols.bse), polyfit, scipy, cell(learnt)]
 
 
-def nonlinear_digits(problems: dict[str, nist.Problem], solver) -> list[float]:
+def nonlinear_digits(problems: dict[str, nist.CertifiedProblem], solver) -> list[float]:
     digits = []
     for name, problem in problems.items():
         for start in problem.starts:

@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as sk
 
-from benchmarks.timing import Row, race
+from benchmarks.timing import Timing, race
 from helpers import fit_gp, kernels
 
 LENGTH, NOISE = 2.0, 0.3  # the peers' start: a fifth of the range of x, and a share of y's spread
@@ -93,7 +93,7 @@ def with_celerite2(form: str, x: np.ndarray, y: np.ndarray) -> float:
     return -minimize(cost, np.log([y.std(), LENGTH, NOISE * y.std()]), method="L-BFGS-B").fun
 
 
-def contest(form: str, d: int, n: int, target: float, peers: dict[str, Callable]) -> Row:
+def contest(form: str, d: int, n: int, target: float, peers: dict[str, Callable]) -> Timing:
     x, y = simulate(form, d, n)
     reached: dict[str, float] = {}
 
@@ -107,10 +107,10 @@ def contest(form: str, d: int, n: int, target: float, peers: dict[str, Callable]
     agree = {p: s for p, s in row.peers.items() if abs(reached[p] - reached["helpers"]) < 0.05}
     if not agree or max(reached.values()) > reached["helpers"] + 0.05:
         raise AssertionError(f"{work}: the likelihoods differ: {reached}")
-    return Row(work, row.ours, agree, target)
+    return Timing(work, row.ours, agree, target)
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Timing]:
     for case in CASES:
         yield contest(*case, {"george": with_george, "scikit-learn": with_scikit_learn})
     for n in 200, 2_000, 20_000:

@@ -19,7 +19,7 @@ import pandas as pd
 from nbgrader.apps import NbGraderAPI
 from traitlets.config import Config
 
-from benchmarks.timing import Row
+from benchmarks.timing import Timing
 from helpers.locations import NOTEBOOKS
 from regression_course import lessons
 from regression_course.files import write_files
@@ -97,7 +97,7 @@ def time_nbgrader(solution: Path, folder: Path) -> float:
     return seconds / PEER_CLASS
 
 
-def rows(names: Sequence[str] = ()) -> Iterator[Row]:
+def rows(names: Sequence[str] = ()) -> Iterator[Timing]:
     os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # nbgrader runs alembic
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
@@ -107,7 +107,7 @@ def rows(names: Sequence[str] = ()) -> Iterator[Row]:
             with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
                 peer = {"nbgrader": time_nbgrader(solution, Path(theirs))}
                 if turn:  # the first turn only lets nbgrader finish loading
-                    yield Row(
+                    yield Timing(
                         f"Grade {solution.stem}", time_ours(solution, Path(ours)), peer, TARGET
                     )
     finally:

@@ -14,7 +14,7 @@ from sklearn import linear_model, model_selection
 from statsmodels.robust.resistant_linear_model import RLMDetSMM
 
 import helpers
-from benchmarks.timing import Row, race
+from benchmarks.timing import Timing, race
 
 
 def sample(n: int, d: int = 1) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -34,7 +34,7 @@ def polyfit(x, y, degree, w=None, cov=True):
     return params, np.sqrt(covariance.diagonal())
 
 
-def line(n: int, target: float, origin: int = 0) -> Row:
+def line(n: int, target: float, origin: int = 0) -> Timing:
     x, design, y = sample(n)
     x, design = x + origin, design + np.array([0, origin])
     peers = {
@@ -46,7 +46,7 @@ def line(n: int, target: float, origin: int = 0) -> Row:
     return race(work, lambda: with_errors(helpers.fit_line(x, y)), peers, target=target)
 
 
-def weighted_line(n: int) -> Row:
+def weighted_line(n: int) -> Timing:
     x, design, y = sample(n)
     err = np.linspace(0.5, 2, n)
     peers = {
@@ -57,7 +57,7 @@ def weighted_line(n: int) -> Row:
     return race(work, lambda: with_errors(helpers.fit_line(x, y, y_err=err)), peers)
 
 
-def regression(n: int, d: int, target: float) -> Row:
+def regression(n: int, d: int, target: float) -> Timing:
     x, design, y = sample(n, d)
     peers = {
         "scipy.linalg.lstsq": lambda: linalg.lstsq(design, y),
@@ -68,7 +68,7 @@ def regression(n: int, d: int, target: float) -> Row:
     return race(work, lambda: helpers.fit_linear(x, y).params, peers, target=target)
 
 
-def regression_with_errors(n: int, d: int) -> Row:
+def regression_with_errors(n: int, d: int) -> Timing:
     x, design, y = sample(n, d)
 
     def lstsq():
@@ -86,7 +86,7 @@ def regression_with_errors(n: int, d: int) -> Row:
     return race(work, lambda: with_errors(helpers.fit_linear(x, y)), peers)
 
 
-def polynomial(n: int, degree: int) -> Row:
+def polynomial(n: int, degree: int) -> Timing:
     x, _, y = sample(n)
     peers = {
         "numpy.polyfit": lambda: polyfit(x, y, degree),
@@ -96,7 +96,7 @@ def polynomial(n: int, degree: int) -> Row:
     return race(work, lambda: with_errors(helpers.fit_polynomial(x, y, degree)), peers)
 
 
-def bootstrap(n: int, resamples: int) -> Row:
+def bootstrap(n: int, resamples: int) -> Timing:
     x, _, y = sample(n)
 
     def slope(x, y, axis):
@@ -111,7 +111,7 @@ def bootstrap(n: int, resamples: int) -> Row:
     )
 
 
-def first_fit() -> Row:
+def first_fit() -> Timing:
     def fresh(code: str):
         return lambda: subprocess.run([sys.executable, "-c", code], check=True)
 
@@ -125,7 +125,7 @@ def first_fit() -> Row:
     return race("Start Python, import and fit", ours, entrants, target=3, rounds=3)
 
 
-def correlation(n: int) -> Row:
+def correlation(n: int) -> Timing:
     x, _, y = sample(n)
     peers = {
         "numpy.corrcoef": lambda: np.corrcoef(x, y),
@@ -134,7 +134,7 @@ def correlation(n: int) -> Row:
     return race(f"Correlation, n = {n:,}", lambda: helpers.correlation(x, y).r, peers)
 
 
-def comparison(n: int) -> Row:
+def comparison(n: int) -> Timing:
     x, design, y = sample(2 * n)
     both = np.hstack([design, design * (np.arange(2 * n) >= n)[:, None]])
 
@@ -149,7 +149,7 @@ def comparison(n: int) -> Row:
     return race(f"Fit and compare two lines, n = {n:,} each", ours, {"statsmodels": interaction})
 
 
-def cross_validation(n: int, d: int) -> Row:
+def cross_validation(n: int, d: int) -> Timing:
     x, _, y = sample(n, d)
     model = linear_model.LinearRegression()
     return race(
@@ -159,7 +159,7 @@ def cross_validation(n: int, d: int) -> Row:
     )
 
 
-def influence(n: int, d: int) -> Row:
+def influence(n: int, d: int) -> Timing:
     x, design, y = sample(n, d)
     return race(
         f"Fit with Cook's distances, {n:,} × {d}",
@@ -174,7 +174,7 @@ def contaminated(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return x, design, y
 
 
-def huber(n: int) -> Row:
+def huber(n: int) -> Timing:
     x, design, y = contaminated(n)
     peers = {
         "statsmodels": lambda: sm.RLM(y, design).fit().bse,
@@ -184,14 +184,14 @@ def huber(n: int) -> Row:
     return race(work, lambda: helpers.fit_line_robust(x, y, threshold=1.345).errors, peers)
 
 
-def mm_estimate(n: int) -> Row:
+def mm_estimate(n: int) -> Timing:
     x, design, y = contaminated(n)
     peers = {"statsmodels": lambda: RLMDetSMM(y, design).fit(h=n // 2).bse}
     work = f"Robust line (MM), n = {n:,}"
     return race(work, lambda: helpers.fit_line_robust(x, y).errors, peers, rounds=3)
 
 
-def mixture(n: int) -> Row:
+def mixture(n: int) -> Timing:
     x, _, y = contaminated(n)
 
     def cost(p):
@@ -208,7 +208,7 @@ def mixture(n: int) -> Row:
     )
 
 
-def ridge(n: int, d: int) -> Row:
+def ridge(n: int, d: int) -> Timing:
     x, _, y = sample(n, d)
     return race(
         f"Ridge, {n:,} × {d:,}",
@@ -217,7 +217,7 @@ def ridge(n: int, d: int) -> Row:
     )
 
 
-def generalised(n: int, d: int) -> Iterator[Row]:
+def generalised(n: int, d: int) -> Iterator[Timing]:
     x, design, y = sample(n, d)
     rng, eta = np.random.default_rng(n), stats.zscore(y)
     yes, counts = 1.0 * (rng.logistic(size=n) < eta), rng.poisson(np.exp(1 + eta / 2))
@@ -236,7 +236,7 @@ def generalised(n: int, d: int) -> Iterator[Row]:
     yield race(work, lambda: helpers.fit_counts(x, counts).errors, peers)
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Timing]:
     yield from (line(30, 1), line(30, 1, origin=2000), line(10**6, 2))
     yield from (regression(1000, 5, 2), regression(10**6, 10, 2))
     yield regression_with_errors(1000, 5)

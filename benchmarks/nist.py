@@ -8,7 +8,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Problem:
+class CertifiedProblem:
     """x is (n,) or (n, d). `params` and `errors` are certified; `starts` has NIST's guesses."""
 
     name: str
@@ -19,17 +19,17 @@ class Problem:
     starts: tuple[np.ndarray, ...]
 
 
-def read(path: Path) -> Problem:
+def read(path: Path) -> CertifiedProblem:
     """One file of either kind. Nelson's y comes back as ln y, which is what its model describes."""
     lines = path.read_text(encoding="utf-8").splitlines()
     rows = [re.match(r"\s*[bB]\d+\s+=?([-+.\deE\s]+)$", line) for line in lines[:60]]
     *starts, params, errors = np.array([row[1].split() for row in rows if row], float).T
     table = np.loadtxt(lines[60:])
     y = np.log(table[:, 0]) if path.stem == "Nelson" else table[:, 0]
-    return Problem(path.stem, table[:, 1:].squeeze(), y, params, errors, tuple(starts))
+    return CertifiedProblem(path.stem, table[:, 1:].squeeze(), y, params, errors, tuple(starts))
 
 
-def problems(reference_data: Path | str, kind: str) -> dict[str, Problem]:
+def problems(reference_data: Path | str, kind: str) -> dict[str, CertifiedProblem]:
     """The "linear" or "nonlinear" problems under `reference_data`/nist, by name."""
     paths = sorted(Path(reference_data, "nist", kind).glob("*.dat"))
     if not paths:

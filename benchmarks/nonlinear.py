@@ -15,10 +15,10 @@ from scipy.special import expit
 import helpers
 from benchmarks import nist
 from benchmarks.nist_models import MODELS
-from benchmarks.timing import Row, Work, race
+from benchmarks.timing import Timing, Work, race
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Timing]:
     rng = np.random.default_rng(5)
     yield errors_in_both(rng, 100, target=2)
     yield errors_in_both(rng, 100_000, target=2)
@@ -30,7 +30,7 @@ def rows() -> Iterator[Row]:
         yield certified_curves(folder)
 
 
-def checked_race(work: str, ours: Work, peers: Mapping[str, Work], target: float = 2) -> Row:
+def checked_race(work: str, ours: Work, peers: Mapping[str, Work], target: float = 2) -> Timing:
     for name, peer in peers.items():
         for theirs, mine in zip(peer(), ours(), strict=True):
             np.testing.assert_allclose(theirs, mine, rtol=1e-3, atol=1e-9, err_msg=name)
@@ -45,7 +45,7 @@ def straight(x, params):
     return params[0] + params[1] * x
 
 
-def errors_in_both(rng: np.random.Generator, n: int, target: float) -> Row:
+def errors_in_both(rng: np.random.Generator, n: int, target: float) -> Timing:
     true_x, (x_err, y_err) = rng.uniform(0, 10, n), rng.uniform(0.1, 0.6, (2, n))
     x, y = rng.normal(true_x, x_err), rng.normal(1 + 2 * true_x, y_err)
 
@@ -65,7 +65,7 @@ def errors_in_both(rng: np.random.Generator, n: int, target: float) -> Row:
     )
 
 
-def orthogonal(rng: np.random.Generator, n: int) -> Row:
+def orthogonal(rng: np.random.Generator, n: int) -> Timing:
     true_x = rng.uniform(0, 10, n)
     x, y = rng.normal(true_x, 0.1), rng.normal(1 + 2 * true_x, 0.1)
 
@@ -92,7 +92,7 @@ def peak(x, height, centre, width, background):
     return height * np.exp(-0.5 * ((x - centre) / width) ** 2) + background
 
 
-def curves(rng: np.random.Generator, n: int) -> Iterator[Row]:
+def curves(rng: np.random.Generator, n: int) -> Iterator[Timing]:
     x = rng.uniform(0, 10, n)
     for name, model, truth, ours in [
         ("fit_exponential", decay, [5, 0.4], lambda y, _: helpers.fit_exponential(x, y)),
@@ -105,7 +105,7 @@ def curves(rng: np.random.Generator, n: int) -> Iterator[Row]:
         )
 
 
-def curve(work, ours, model, x, y, guess) -> Row:
+def curve(work, ours, model, x, y, guess) -> Timing:
     def curve_fit():
         params, cov = optimize.curve_fit(model, x, y, guess)
         return params, np.sqrt(cov.diagonal())
@@ -113,7 +113,7 @@ def curve(work, ours, model, x, y, guess) -> Row:
     return checked_race(work, lambda: with_errors(ours(y, guess)), {"curve_fit": curve_fit})
 
 
-def certified_curves(folder: str) -> Row:
+def certified_curves(folder: str) -> Timing:
     """curve_fit misses many of these, so the peer is least_squares, set to reach 6 digits too."""
     problems = nist.problems(folder, "nonlinear").values()
     runs = [(MODELS[p.name], p.x, p.y, start) for p in problems for start in p.starts]

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from sklearn.decomposition import PCA
 
-from benchmarks.timing import Row, race
+from benchmarks.timing import Timing, race
 from helpers import pca
 
 SHAPES = [
@@ -25,7 +25,7 @@ SHAPES = [
 ]
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Timing]:
     for n, d in SHAPES:
         rng = np.random.default_rng([n, d])
         table = 10 + rng.normal(size=(n, d)) * rng.uniform(0.5, 3, d) + rng.normal(size=(n, 1))

@@ -13,12 +13,12 @@ import matplotlib.pyplot as plt
 from ipykernel.inprocess.manager import InProcessKernelManager
 from IPython.display import display
 
-from benchmarks.timing import Row, Work, race
+from benchmarks.timing import Timing, Work, race
 from helpers import explore, plots
 from helpers.plots.style import SCREEN_DPI
 
 
-def rows(names=explore.__all__) -> Iterator[Row]:
+def rows(names=explore.__all__) -> Iterator[Timing]:
     manager = InProcessKernelManager()
     manager.start_kernel()
     try:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import Row, race
+from benchmarks.timing import Timing, race
 from helpers import read_table
 
 
@@ -23,7 +23,7 @@ def measurements(n: int) -> pd.DataFrame:
     )
 
 
-def rows() -> Iterator[Row]:
+def rows() -> Iterator[Timing]:
     large = measurements(10**6)
     labelled = large.assign(
         site=np.resize(["Köln", "Zürich", "Genève"], len(large)),

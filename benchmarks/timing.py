@@ -10,7 +10,7 @@ Work = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Row:
+class Timing:
     """Seconds per call, ours and each peer's, and the ratio that we aim for."""
 
     work: str
@@ -29,7 +29,7 @@ class Row:
 
 def race(
     work: str, ours: Work, peers: Mapping[str, Work], *, target: float = 2.0, rounds: int = 7
-) -> Row:
+) -> Timing:
     """Give each entrant the same turns, and keep its best: noise only ever adds time."""
     entrants = {"": ours, **peers}
     with threadpool_limits(1):
@@ -41,7 +41,7 @@ def race(
                     continue  # two turns settle a call that takes seconds
                 calls = max(1, int(0.02 / min(best[name], warm_up[name])))
                 best[name] = min(best[name], _seconds(entrant, calls))
-    return Row(work, best.pop(""), best, target)
+    return Timing(work, best.pop(""), best, target)
 
 
 def duration(seconds: float) -> str:

@@ -39,7 +39,7 @@ def test_twelve_certified_digits(reference_data, name):
     problem = nist.read(reference_data / "nist" / "linear" / f"{name}.dat")
     for order in (slice(None), np.random.default_rng(0).permutation(len(problem.y))):
         x, y = problem.x[order], problem.y[order]
-        fit = linear_fit(nist.Problem(name, x, y, problem.params, problem.errors, ()))
+        fit = linear_fit(nist.CertifiedProblem(name, x, y, problem.params, problem.errors, ()))
         assert nist.correct_digits(fit.params, problem.params) >= 12
         assert nist.correct_digits(fit.errors, problem.errors) >= 12
 
