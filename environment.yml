@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - ipykernel>=6.17.1
   - ipython>=7.34
   - ipywidgets>=7.7.1

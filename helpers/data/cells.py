@@ -14,33 +14,42 @@ MISSING = MISSING_TEXT.union(
     ["-", "--", "---", "–", "—", "?", ".", "<NA>"],
     (case(word) for word in _WORDS for case in (str, str.lower, str.upper, str.capitalize)),
 )
+_EXPONENT = r"[eE][-+−]?[0-9]+|[dD][-+][0-9]+| ?[×x·*] ?10(?:\^[-+−]?[0-9]+|⁻?[⁰¹²³⁴-⁹]+)"
 
 
 def _number(mark: str, thousands: str) -> str:
     grouped = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '’\u202f\u2009][0-9]{{3}})+(?:[{mark}][0-9]*)?"
-    plain = rf"(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+−]?[0-9]+)?"
+    plain = rf"(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:{_EXPONENT})?"
     return rf"[-+−–]?(?:{plain}|{grouped}|(?i:inf(?:inity)?))"
 
 
 # For each decimal mark, what a number looks like.
 NUMBER = {".": re.compile(_number(".", ",")), ",": re.compile(_number(",", "."))}
-is_number = re.compile(f"{_number('.', ',')}|{_number(',', '.')}").fullmatch
-
-_SYMBOL = (
-    r"(?:[pnµμumcdhkMG]?(?:m|g|s|A|K|mol|Hz|N|Pa|J|W|C|V|F|Ω|[Oo]hms?|T|H|[lL]|eV|pc|rad|bar|yr)"
-    r"|min|h|sec|days?|years?|deg|°[CF]?|%|ppm|mag|dex|dB|rpm|counts?|pcs|in|ft|lb|USD|EUR|[$€£])"
-    r"(?:\^?-?[0-9]|[⁻²³¹]+)?"
-)
-_UNIT = rf"(?:1/)?{_SYMBOL}(?:[ /*·]{_SYMBOL}){{0,4}}"
-is_unit = re.compile(
-    rf"{_UNIT}|\(.+\)|\[.+\]|(?i:units?|[ymdhs]{{2,4}}(?:[-/.: ][ymdhs]{{2,4}})+)"
+_NUMBER = f"{_number('.', ',')}|{_number(',', '.')}"
+is_number = re.compile(_NUMBER).fullmatch
+with_error = re.compile(rf"({_NUMBER}) ?(?:±|\+/?-) ?({_NUMBER})").fullmatch
+in_percent = re.compile(rf"({_NUMBER}) ?%").fullmatch
+_is_clock_time = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: [AP]M)?").fullmatch
+is_total = re.compile(
+    r"(?i)((grand )?totals?|sum|mean|average|summe|gesamt|mittelwert|moyenne|somme):?"
 ).fullmatch
 
-# Meant as a number, but with something attached: "9.2 V", "<0.1", "(12.5)", "3.1 ± 0.2", "12.5-".
+_SYMBOL = (
+    r"(?:[pnµμumcdhkMG]?(?:m|g|s|A|K|mol|Hz|N|Pa|J|W|C|V|F|Ω|[Oo]hms?|T|H|[lL]|eV|pc|rad|bar|yr|Bq|Jy)"
+    r"|(?i:(?:second|minute|hour|volt|amp|ampere|degree|meter|metre|newton)s?)|Torr|mas|arcsec|Å"
+    r"|min|h|d|sec|days?|years?|deg|°[CF]?|%|ppm|mag|dex|dB|rpm|counts?|pcs|in|ft|lb|USD|EUR|[$€£])"
+    r"(?:\^?-?[0-9]|[⁻²³¹]+)?"
+)
+_UNIT = rf"(?:1/)?{_SYMBOL}(?:[ /*·.]{_SYMBOL}){{0,4}}"
+is_unit = re.compile(
+    rf"{_UNIT}|\(.+\)|\[.+\]|(?i:units?|[ymdhs]{{1,4}}(?:[-/.: ][ymdhs]{{1,4}})+)"
+).fullmatch
+
+# Meant as a number, but with something attached: "9.2 V", "<0.1", "(12.5)", "12.5-".
 _DIGITS = r"[-+−]?\d[\d.,]{0,30}"
 is_dressed_number = re.compile(
     rf"(?:[<>≤≥≈~$€£]|ca\.) ?{_DIGITS}|\({_DIGITS}\)|[-+−]?\d+[.,]\d+ ?[^\W\d]{{1,8}}"
-    rf"|{_DIGITS}(?: {_UNIT}|[-%$€£*]|°[CF]?|[dD][-+]\d+| ?(?:±|\+/?-) ?{_DIGITS})?"
+    rf"|{_DIGITS}(?: {_UNIT}|[-$€£*]|°[CF]?)?"
 ).fullmatch
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -63,12 +72,10 @@ _DATES = [
 
 
 def date_parts(cell: str) -> re.Match[str] | None:
-    for shape in _DATES:
-        if parts := shape.fullmatch(cell):
-            return parts
-    return None
+    return next(filter(None, (shape.fullmatch(cell) for shape in _DATES)), None)
 
 
 def is_value(cell: str) -> bool:
-    """Whether the cell holds a number or a date, as against a name."""
-    return bool(is_number(cell) or date_parts(cell))
+    """Whether the cell holds a measurement, a date or a time, as against a name."""
+    is_reading = is_number(cell) or with_error(cell) or in_percent(cell)
+    return bool(is_reading or date_parts(cell) or _is_clock_time(cell))

@@ -1,28 +1,18 @@
 """From a column of cells to numbers, dates or text."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from helpers.data.cells import (
-    MISSING,
-    MISSING_TEXT,
-    MONTHS,
-    NUMBER,
-    StoredNumber,
-    date_parts,
-    is_dressed_number,
-    is_number,
-)
+from helpers.data import cells as spelling
+from helpers.data.cells import MISSING, MONTHS, NUMBER, StoredNumber, is_number
 
-_SIGNS_AND_SPACES = {"−": "-", "–": "-", **dict.fromkeys(" '’\u202f\u2009")}
-_TO_PYTHON = {
-    ".": str.maketrans({",": None, **_SIGNS_AND_SPACES}),
-    ",": str.maketrans({".": None, ",": ".", **_SIGNS_AND_SPACES}),
-}
+_SIGNS = str.maketrans("−–⁻dD⁰¹²³⁴⁵⁶⁷⁸⁹x·*", "---ee0123456789×××", " '’^\u202f\u2009")
+_TO_PYTHON = {".": _SIGNS | str.maketrans("", "", ","), ",": _SIGNS | str.maketrans(",", ".", ".")}
+_NUMBER_LIKE = is_number, spelling.is_dressed_number, spelling.with_error, spelling.in_percent
 
 
 @dataclass
@@ -31,6 +21,7 @@ class Column:
     cells: Sequence[str]
     lines: Sequence[object]  # where each cell is, for messages
     missing: Collection[str] = ()  # beside the usual spellings
+    unit: str = ""
     line_word: str = "line"
 
     @cached_property
@@ -47,16 +38,14 @@ class Column:
         present = set(self.distinct)
         cells = [cell for cell in self.cells if cell in present]
         sample = cells[:: len(cells) // 2000 + 1]
-        if 2 * sum(1 for cell in sample if date_parts(cell)) >= len(sample):
+        if 2 * sum(1 for cell in sample if spelling.date_parts(cell)) >= len(sample):
             return "dates"
-        numbers = sum(1 for cell in sample if is_number(cell) or is_dressed_number(cell))
+        numbers = sum(1 for cell in sample if any(fits(cell) for fits in _NUMBER_LIKE))
         return "numbers" if 2 * numbers >= len(sample) else "text"
 
     @cached_property
     def written(self) -> list[str]:
         """The cells whose meaning depends on how they are written."""
-        if StoredNumber not in set(map(type, self.cells)):
-            return self.distinct
         written = {cell for cell in self.cells if not isinstance(cell, StoredNumber)}
         return [cell for cell in self.distinct if cell in written]
 
@@ -64,6 +53,16 @@ class Column:
     def marks(self) -> set[str]:
         """The decimal marks with which every cell is a number."""
         return {mark for mark, shape in NUMBER.items() if all(map(shape.fullmatch, self.written))}
+
+    def parts(self) -> list["Column"]:
+        """Make two columns of "1.2 ± 0.1", and a number with a unit of "12%"."""
+        if self.distinct and all(map(spelling.in_percent, self.distinct)):
+            return [replace(self, cells=[cell.rstrip(" %") for cell in self.cells], unit="%")]
+        if not self.distinct or not all(map(spelling.with_error, self.distinct)):
+            return [self]
+        pairs = [m.groups() if m else ("", "") for m in map(spelling.with_error, self.cells)]
+        values, errors = zip(*pairs, strict=True)
+        return [replace(self, cells=values), replace(self, name=f"{self.name}_err", cells=errors)]
 
     def place(self, cell: str) -> str:
         line = self.lines[self.cells.index(cell)]
@@ -73,8 +72,7 @@ class Column:
         message = f"{self.place(cell)}, which is not {what}."
         if self.line_word != "line":
             return ValueError(message)
-        index = self.cells.index(cell)
-        line = self.lines[index]
+        line = self.lines[index := self.cells.index(cell)]
         if what == "a number" and not any(map(is_number, self.cells)):
             return ValueError(
                 f"{message} No cell of the column is. If each has a unit, move that to the "
@@ -101,19 +99,15 @@ def numbers(column: Column, decimal: str | None, likely: str | None) -> np.ndarr
             )
         decimal = likely or "."
     if decimal is None:
-        decimal = max(
-            NUMBER, key=lambda m: sum(1 for c in column.written if NUMBER[m].fullmatch(c))
-        )
+        decimal = max(NUMBER, key=lambda m: len([*filter(NUMBER[m].fullmatch, column.written)]))
     if decimal not in column.marks:
         cell = next(cell for cell in column.written if not NUMBER[decimal].fullmatch(cell))
         mark = {".": " with a decimal point", ",": " with a decimal comma"}[decimal]
         raise column.stray(cell, "a number" + (mark if is_number(cell) else ""))
 
-    absent, table = MISSING.union(column.missing), _TO_PYTHON[decimal]
-    plain = [
-        "nan" if cell in absent else cell if type(cell) is StoredNumber else cell.translate(table)
-        for cell in column.cells
-    ]
+    spelt = {c: c.translate(_TO_PYTHON[decimal]).replace("×10", "e") for c in column.written}
+    spelt |= dict.fromkeys(MISSING.union(column.missing), "nan")
+    plain = [cell if type(cell) is StoredNumber else spelt[cell] for cell in column.cells]
     try:
         return np.array(plain, dtype=np.int64)
     except (ValueError, OverflowError):
@@ -123,7 +117,7 @@ def numbers(column: Column, decimal: str | None, likely: str | None) -> np.ndarr
 def dates(column: Column, day_first: bool | None) -> pd.DatetimeIndex:
     parts = {}
     for cell in column.distinct:
-        if not (match := date_parts(cell)):
+        if not (match := spelling.date_parts(cell)):
             raise column.stray(cell, "a date")
         parts[cell] = match.groupdict()
 
@@ -152,14 +146,11 @@ def dates(column: Column, day_first: bool | None) -> pd.DatetimeIndex:
 
 
 def _iso(parts: dict[str, str], day_first: bool) -> str:
-    if "a" in parts:
-        day, month = (parts["a"], parts["b"]) if day_first else (parts["b"], parts["a"])
-    else:
-        day, month = parts["d"], parts["m"]
+    day = parts.get("d") or parts["a" if day_first else "b"]
+    month = parts.get("m") or parts["b" if day_first else "a"]
     if not month.isdigit():
         month = str(MONTHS.index(month[:3].lower()) + 1)
-    year = parts["y"]
-    if len(year) == 2:
+    if len(year := parts["y"]) == 2:
         year = ("19" if year >= "69" else "20") + year  # as strptime does
     date = f"{year}-{month:0>2}-{day:0>2}"
     if not parts["hour"]:
@@ -169,8 +160,3 @@ def _iso(parts: dict[str, str], day_first: bool) -> str:
         hour = hour % 12 + (12 if parts["half"].upper() == "PM" else 0)
     zone = (parts["zone"] or "").upper().replace("UTC", "Z")
     return f"{date}T{hour:02}{parts['rest'].replace(',', '.')}{zone}"
-
-
-def words(column: Column) -> list[str | None]:
-    absent = MISSING_TEXT.union(column.missing)
-    return [None if cell in absent else str(cell) for cell in column.cells]

@@ -1,162 +1,204 @@
-"""Where the table is among the rows of a file: titles, names, units, data and totals."""
+"""Where the table is in a file: the block of data, and upward from it units, names and notes."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, groupby, islice, pairwise
+from typing import NamedTuple
 
-from helpers.data.cells import MISSING, is_number, is_unit, is_value
-from helpers.data.splitting import FileRow
+from helpers.data.cells import MISSING, is_dressed_number, is_unit, is_value
+from helpers.data.splitting import HEAD, FileRow
 
-HEAD = 200  # the layout is judged from this many rows
-
-is_total = re.compile(
-    r"(?i)((grand )?totals?|sum|mean|average|summe|gesamt|mittelwert|moyenne|somme):?"
-).fullmatch
 _is_roster_heading = re.compile(
     r"(?i)((student|user|full|sis)[ _]?)?(student|name|id|number|e-?mail( address)?|login)s?"
 ).fullmatch
+_is_sentence = re.compile(r"#+ ?[A-Z][a-z]{2,}( [a-z]{2,})+[.:]?").fullmatch
 
 
-@dataclass
-class Layout:
+class Layout(NamedTuple):
     names: dict[int, str]  # by position in the row
     units: dict[str, str]
+    notes: str
     body: list[FileRow]
 
 
 def find_layout(
-    rows: list[FileRow], *, header: int | None, names: Sequence[str] | None, units: bool
+    rows: list[FileRow], *, header: int | None, names: Sequence[str] | None, verbatim: bool
 ) -> Layout:
-    """Separate the column names from what is above them and from the data below."""
+    """Take a file apart. In a `verbatim` table, every row under the names is data."""
     if not rows:
         raise ValueError("it is empty.")
     if header is None:
-        heading, body = _find_heading(rows, named=names is not None)
+        heading, body = _find_heading(rows, named=names is not None, verbatim=verbatim)
+    elif heading := next((_uncommented(row) for row in rows if row.line == header), None):
+        body = _below(header, rows, len(heading.cells))
     else:
-        heading = next((_uncommented(row) for row in rows if row.line == header), None)
-        if heading is None:
-            raise ValueError(f"header={header} is not a line with anything on it. The first is 1.")
-        body = _without_comments([row for row in rows if row.line > header], len(heading.cells))
+        raise ValueError(f"header={header} is not a line with anything on it. The first is 1.")
 
-    by_position = _column_names(heading, body, names)
-    _check_widths(body, by_position)
-    found = {}
-    if units and body and _is_units_row(body[0], body[1:HEAD]):
-        cells = body.pop(0).cells
-        found = {name: cells[i].strip("()[]") for i, name in by_position.items() if cells[i]}
-    return Layout(by_position, found, body)
+    units = FileRow(0, [])
+    if not verbatim and body and _is_units(body[0], _value_columns(body[1:21])):
+        units = body.pop(0)
+    taken = units.line, heading and heading.line
+    notes = [row for row in rows if body and row.line < body[0].line and row.line not in taken]
+    if not verbatim and len(body) > 1 and _is_rule(body[0]):
+        del body[0]
+    # Between spaces, a name with no cell under it may be a word of another name.
+    ragged = not (verbatim or rows[-1].text)
+    found = _column_names(heading and _with_groups(heading, rows), body, names, ragged=ragged)
+    for row in filter(None, [heading, units, *_square_off(body, found, ragged=ragged)]):
+        notes.append(FileRow(row.line, row.cells[max(found, default=0) + 1 :]))
+    by_name = {name: units.at(i).strip("()[]") for i, name in found.items()}
+    return Layout(found, by_name, "\n".join(filter(None, map(str, notes))), body)
 
 
-def _find_heading(rows: list[FileRow], *, named: bool) -> tuple[FileRow | None, list[FileRow]]:
-    """Return the row of names, and the data. Only a table that is `named` may do without one."""
-    plain = [row for row in rows[: 10 * HEAD] if not row.cells[0].startswith("#")][:HEAD]
+def _find_heading(
+    rows: list[FileRow], *, named: bool, verbatim: bool
+) -> tuple[FileRow | None, list[FileRow]]:
+    """Return the row of names and what follows it. Only a `named` table may do without one."""
+    plain = list(islice((r for r in rows if r.cells[0][:1] != "#" and not _is_rule(r)), HEAD))
     if not plain:
         return _uncommented(rows[-1]), []
-    # The later rows are surely data, so they show which columns are in use and hold values.
-    blocks = [i for i in range(1, len(plain) - 2) if _starts_block(plain, i)]
-    headed = [i + 1 for i in blocks if _is_words(plain[i]) and not _is_words(plain[i + 1])]
-    later = plain[max([len(plain) // 2, *headed]) :]
-    used, values = _usual_columns(later), _value_columns(later)
-    top = plain[_top_of_table(plain, used, values)]
-    above = [row for row in rows[: 10 * HEAD] if row.line < top.line]
-
-    def is_data(row: FileRow) -> bool:
-        return any(is_value(_cell(row, i)) for i in values)
-
-    def below(line: int) -> list[FileRow]:
-        return _without_comments([row for row in rows if row.line > line], len(top.cells))
-
-    if not is_data(top) and (values or not named):
-        # A blank first name may be the lower half of a heading that takes two lines.
-        if above and not (values and top.cells[0]) and _could_be_heading(above[-1], top):
-            raise _either_line(above[-1], top)
-        return top, below(top.line)
-
-    # The first full row is data, so any names are above it: incomplete, or written as a comment.
-    while above and is_data(above[-1]) and above[-1].cells[0][:1] != "#":
-        top = above.pop()
-    if above and _is_words(candidate := _uncommented(above[-1])):
-        commented = above[-1].cells[0].startswith("#")
-        count = len(_filled(candidate))
-        if (count == max(used) + 1) if commented else (not named and max(_filled(candidate)) > 0):
-            return candidate, below(candidate.line)
-    if named:
-        start = max((b.line for a, b in pairwise([*above, top]) if _gap(a, b)), default=1)
-        return None, below(start - 1)
-    raise ValueError(
-        f"line {top.line} holds data ({_show(top)}) and no line above it names the columns. "
-        f'Name them, as in names=["x", "y"], or pass header={top.line} if these are the names. '
-        'For one column with decimal commas, pass separator=";".'
-    )
-
-
-def _top_of_table(rows: list[FileRow], used: set[int], values: set[int]) -> int:
-    """The index of the first row that reaches across the table, as titles and notes do not."""
-    if len(used) == 1:
-        if (top := _top_of_list(rows)) is not None:
-            return top
-        if not values and len(rows) > 2 and _starts_block(rows, 1):
-            raise _either_line(rows[0], rows[1])
+    # The last stretch of rows with values shows which columns are in use, and which hold values.
+    stretches = [list(run) for is_words, run in groupby(plain, _is_words) if not is_words]
+    rest = plain[len(plain) // 2 :] if _is_words(plain[-1]) else plain[-1:]
+    sample = next((run for run in reversed(stretches) if len(run) > 1), rest)
+    used = _usual_columns(sample)
+    values = _value_columns(sample[-20:]) & used
     needed = used - {min(used)} if len(used) > 2 else used  # row labels may lack a name
 
     def spans(i: int) -> bool:
-        row = rows[i]
-        is_label = row.cells[0].endswith(":") and not _cell(row, 1).endswith(":")
-        is_sentence = i + 1 < len(rows) and max(_filled(row)) >= len(rows[i + 1].cells)
-        if is_sentence and values and _is_words(rows[i + 1]):
-            return False
-        return needed <= _filled(row) and not (is_label and len(used) > 1)
+        """Whether the row reaches across the table, as titles and notes do not."""
+        row, following = plain[i], plain[min(i + 1, len(plain) - 1)]
+        is_label = len(row.filled()) > 1 and row.at(0)[-1:] == ":" != row.at(1)[-1:]
+        is_prose = values and max(row.filled()) >= len(following.cells) and _is_words(following)
+        return needed <= row.filled() and not is_label and not is_prose
 
-    top = next(filter(spans, range(len(rows))), 0)
-    # Notes such as "Device, scope" are as wide as a table of two columns, but stand apart from it.
-    for i in reversed(range(top + 1, len(rows) - 1)):
-        after_note = i == top + 1 and used <= values and not _is_words(rows[top])
-        if values and (after_note or _starts_block(rows, i)) and spans(i) and _is_words(rows[i]):
-            if used - values or any(is_value(_cell(row, min(used))) for row in rows[top:i]):
-                raise _either_line(rows[top], rows[i])
-            return i
-    return top
+    def has_value(row: FileRow) -> bool:
+        return any(is_value(row.at(i)) for i in values)
 
+    def is_data(i: int) -> bool:
+        cells = [plain[i].at(column) for column in values if plain[i].at(column) not in MISSING]
+        return bool(cells) and all(map(is_value, cells)) and spans(i)
 
-def _top_of_list(rows: list[FileRow]) -> int | None:
-    """Where one column is filled, as in a roster or a blank marks sheet, titles span it too."""
-    for i, row in enumerate(rows[:10]):
-        if any(map(is_value, row.cells)):
+    start = next(filter(is_data, range(len(plain))), len(plain) - bool(values))
+    while values and start and rows[rows.index(plain[start]) - 1] == plain[start - 1]:
+        if not has_value(plain[start - 1]) and set(plain[start - 1].cells) - MISSING:
             break
-        is_wide = len(_filled(row)) > 1 and not row.cells[0].endswith(":")
-        if any(map(_is_roster_heading, row.cells)) or (is_wide and i < 2):
-            return i
-    return None
+        start -= 1  # the block may begin with incomplete rows, but not above a comment
+    width = len(sample[-1].cells)
+    worded = [i for i in range(start) if spans(i) and not has_value(plain[i])]
 
+    has_units = not verbatim and start > 1 and spans(start - 2) and not _starts(plain, start - 1)
+    if has_units and _are_names_and_units(plain[start - 2], plain[start - 1], values):
+        top = start - 2
+        while _starts(plain, start) and top - 1 in worded and not _starts(plain, top):
+            top -= 1  # a heading that stands apart may give long names, and then short ones
+        return plain[top], _below(plain[start - 2].line, rows, width)
+    if worded and (values or not named):
+        names = plain[_top_of_names(plain, worded, used, values, verbatim)]
+        if not (values and names.cells[0]) and (upper := _upper_half(names, rows)):
+            raise _either_line(upper, names)
+        return names, _below(names.line, rows, len(names.cells))
 
-def _could_be_heading(row: FileRow, next_row: FileRow) -> bool:
-    is_note = row.cells[0].startswith("# ") or row.cells[0].endswith(":")
-    return len(_filled(row)) > 1 and not is_note and not _gap(row, next_row)
+    # What is left are names that are written as a comment, or incomplete.
+    first = plain[start if values else min(worded, default=0)]
+    above = [r for r in rows if r.line < first.line and str(r).strip("#-=, ")]
+    longest = max(len(row.cells) for row in plain[start if values else 0 :])
 
+    def fits(row: FileRow) -> bool:
+        filled = _uncommented(row).filled()
+        if row.cells[0][:1] != "#":
+            return not named and max(filled) > 0
+        return used <= filled <= set(range(longest)) and _is_words(_uncommented(row))
 
-def _either_line(first: FileRow, second: FileRow) -> ValueError:
-    return ValueError(
-        f"the column names could be on line {first.line} ({_show(first)}) or on line {second.line} "
-        f"({_show(second)}). Pass header={first.line} or header={second.line}."
+    last = [_uncommented(row) for row in above[-2:] if fits(row) and fits(above[-1])]
+    if len(last) == 2 and _are_names_and_units(last[0], last[1], values):
+        return last[0], ([] if verbatim else last[1:]) + _below(last[1].line, rows, width)
+    if last and not _is_sentence(last[-1].text):
+        return last[-1], _below(last[-1].line, rows, width)
+    if named:
+        line = max((b.line for a, b in pairwise([*above, first]) if _gap(a, b)), default=1)
+        return None, _below(line - 1, rows, width)
+    raise ValueError(
+        f"line {first.line} holds data ({first!s:.60}) and no line above it clearly names the "
+        f'columns. Pass names=["x", "y"], or header={(last or [first])[-1].line} if that line has '
+        'the names. For one column with decimal commas, pass separator=";".'
     )
 
 
+def _top_of_names(
+    rows: list[FileRow], worded: list[int], used: set[int], values: set[int], verbatim: bool
+) -> int:
+    """Go up from the nearest line of words, until a gap or a setting shows where the notes end."""
+    if len(used) == 1:  # in a roster or a blank marks sheet, titles reach across the table too
+        for i in worded[:10]:
+            if any(map(_is_roster_heading, rows[i].cells)) or (i < 2 and len(rows[i].filled()) > 1):
+                return i
+        if not values and _starts(rows, 1):
+            raise _either_line(rows[0], rows[1])
+    top = worded[-1 if values else 0]
+    may_be_data = used - values or any(is_value(r.at(min(used))) for r in rows[worded[0] : top])
+    for i in reversed(range(top)):
+        is_note = i not in worded or _repeats(rows[i])
+        if _starts(rows, i + 1) or (is_note and not (may_be_data or verbatim)):
+            break
+        top = i if i in worded else top
+    if may_be_data and top != worded[0]:
+        raise _either_line(rows[worded[0]], rows[top])
+    return top
+
+
+def _is_units(row: FileRow, values: set[int]) -> bool:
+    """Units that we know vouch for others. An unknown single letter is a name, such as t or x."""
+    cells = {i: cell for i, cell in enumerate(row.cells) if cell not in MISSING}
+    over = [cell for i, cell in cells.items() if i in values]
+    unknown = [cell for cell in over if not is_unit(cell)]
+    return (
+        3 * len(unknown) <= 2 * len(over) != 0
+        and not any(len(cell) == 1 for cell in unknown)
+        and not any(is_value(cell) or is_dressed_number(cell) for cell in over)
+        and all(is_unit(cell) or is_value(cell) for i, cell in cells.items() if i not in values)
+    )
+
+
+def _are_names_and_units(names: FileRow, units: FileRow, values: set[int]) -> bool:
+    """Channels may be numbered, but under "Run,1" the letters "V,A" are names."""
+    numbers = [cell for cell in names.cells if is_value(cell)]
+    are_letters = len("".join(units.cells)) == len(units.filled()) and not _repeats(units)
+    are_channels = all(map(str.isdigit, numbers)) and not are_letters
+    return _is_units(units, values) and (not numbers or are_channels)
+
+
+def _upper_half(heading: FileRow, rows: list[FileRow]) -> FileRow | None:
+    """The line just above the names, if it could belong to them."""
+    row = next((row for row in reversed(rows) if row.line < heading.line), FileRow(0, []))
+    is_note = row.at(0).startswith("# ") or row.at(0).endswith(":") or _gap(row, heading)
+    return None if is_note or len(row.filled()) < 2 else row
+
+
+def _with_groups(heading: FileRow, rows: list[FileRow]) -> FileRow:
+    """Runs side by side repeat their names, and the line above tells them apart."""
+    if not (_repeats(heading) and (upper := _upper_half(heading, rows))):
+        return heading
+    groups = [next(filter(None, upper.cells[i::-1]), "") for i in range(len(heading.cells))]
+    cells = [name and f"{name} {group}" for name, group in zip(heading.cells, groups, strict=True)]
+    return heading._replace(cells=cells)
+
+
 def _column_names(
-    heading: FileRow | None, body: list[FileRow], names: Sequence[str] | None
+    heading: FileRow | None, body: list[FileRow], names: Sequence[str] | None, *, ragged: bool
 ) -> dict[int, str]:
-    named = _filled(heading) if heading else set()
-    in_use = named.union(*map(_filled, body[:HEAD]))
+    named = heading.filled() if heading else set()
+    if ragged and body and all(len(row.cells) <= max(named, default=0) for row in body):
+        named &= set(range(max(max(row.filled()) for row in body) + 1))
+    in_use = named.union(*map(FileRow.filled, body[:HEAD]))
+    found = {i: " ".join(heading.cells[i].split()) for i in sorted(named)} if heading else {}
     if names is not None:
         if len(names) != len(in_use):
             raise ValueError(f"it has {len(in_use)} columns, but names= gives {len(names)}.")
         found = dict(zip(sorted(in_use), names, strict=True))
-    else:
-        assert heading is not None
-        found = {i: " ".join(heading.cells[i].split()) for i in sorted(named)}
-        if 0 in in_use - named:  # pandas and R write their row labels under no name
-            found = {0: "row", **found}
+    elif 0 in in_use - named:  # pandas and R write their row labels under no name
+        found = {0: "row", **found}
     for name, count in Counter(found.values()).items():
         if count > 1:
             places = " and ".join(str(i + 1) for i in found if found[i] == name)
@@ -167,66 +209,69 @@ def _column_names(
     return found
 
 
-def _check_widths(body: list[FileRow], names: dict[int, str]) -> None:
+def _square_off(body: list[FileRow], names: dict[int, str], *, ragged: bool) -> list[FileRow]:
+    """Give each row a cell for every name. Returns the rows that may have a note beside them."""
     width = max(names, default=-1) + 1
-    unnamed = [i for i in range(width) if i not in names]
-    for row in body:
-        if len(row.cells) == width and not unnamed:
-            continue
-        leave_out = f"or leave it out with skip=[{row.line}]"
-        if len(row.cells) < width:
+    uneven = (row for row in body if len(row.cells) != width or len(names) < width)
+    odd = [row for row in uneven if len(row.cells) < width or row.filled().difference(names)]
+    if not odd:
+        return []
+    used, values = _usual_columns(body[:HEAD]), _value_columns(body[:HEAD])
+    needed = min(width, max(used | values) + 1) if ragged and values else width
+    for row in odd:
+        leave_out = f"or leave the whole line out with skip=[{row.line}]"
+        if len(row.cells) < needed:  # a row may stop before columns of occasional remarks
             raise ValueError(
-                f"line {row.line} ({_show(row)}) has {len(row.cells)} of the {width} cells, and "
+                f"line {row.line} ({row!s:.60}) has {len(row.cells)} of the {width} cells, and "
                 f"does not show which are missing. Fill the gaps (NA will do), {leave_out}."
             )
-        for i in (*unnamed, *range(width, len(row.cells))):
-            if row.cells[i]:
+        is_note = not row.at(width) or (width - 1 in values and not is_value(row.at(width)))
+        for i in sorted(row.filled() - set(names)):
+            if i < width or not is_note or (i in used and i in values):
                 raise ValueError(
                     f"line {row.line} has {row.cells[i][:40]!r} in column {i + 1}, which has no "
                     f"name. Name every column with names=[...], mend the line (a decimal comma "
                     f"or a stray separator can split a cell), {leave_out}."
                 )
-
-
-def _is_units_row(row: FileRow, rest: list[FileRow]) -> bool:
-    values = _value_columns(rest[:5])
-    over_values = any(_cell(row, i) not in MISSING for i in values)
-    only_dashes = len(values) > 1 and not "".join(row.cells).strip("-")
-    cells = [cell for cell in row.cells if cell not in MISSING]
-    are_units = all(is_unit(cell) and not is_number(cell.strip("()[]")) for cell in cells)
-    return only_dashes or (over_values and are_units)
+        row.cells.extend([""] * (width - len(row.cells)))
+    body[:] = [row for row in body if any(row.cells[:width])]
+    return odd
 
 
 def _usual_columns(rows: list[FileRow]) -> set[int]:
-    counts = Counter(i for row in rows for i in _filled(row))
+    counts = Counter(i for row in rows for i in row.filled())
     return {i for i, count in counts.items() if 2 * count > len(rows)} or {min(counts)}
 
 
 def _value_columns(rows: list[FileRow]) -> set[int]:
     votes: Counter[int] = Counter()
-    for row in rows[-20:]:
-        for i, cell in enumerate(row.cells):
-            if cell not in MISSING:
-                votes[i] += 1 if is_value(cell) else -1
+    for i, cell in chain.from_iterable(enumerate(row.cells) for row in rows):
+        if cell not in MISSING:
+            votes[i] += 1 if is_value(cell) else -1
     return {i for i, vote in votes.items() if vote >= 0}
 
 
-def _without_comments(rows: list[FileRow], width: int) -> list[FileRow]:
-    """A full row that starts "#N/A" or "#12" is data."""
-
-    def is_comment(cells: list[str]) -> bool:
-        return cells[0] == "#" or cells[0].startswith("# ") or len(cells) != width
-
-    return [row for row in rows if row.cells[0][:1] != "#" or not is_comment(row.cells)]
+def _below(line: int, rows: list[FileRow], width: int) -> list[FileRow]:
+    """The later rows, less the comments. A full row that starts "#N/A" or "#12" is data."""
+    later = (row for row in rows if row.line > line and row.cells[0][:2] not in ("#", "# "))
+    return [row for row in later if row.cells[0][:1] != "#" or len(row.cells) == width]
 
 
 def _uncommented(row: FileRow) -> FileRow:
     first, *rest = row.cells
-    return row if first == "#" else FileRow(row.line, [re.sub("^#+ *", "", first), *rest])
+    return row if first == "#" else row._replace(cells=[re.sub("^#+ *", "", first), *rest])
 
 
-def _starts_block(rows: list[FileRow], i: int) -> bool:
-    return _gap(rows[i - 1], rows[i]) and not _gap(rows[i], rows[i + 1])
+def _either_line(first: FileRow, second: FileRow) -> ValueError:
+    return ValueError(
+        f"the column names could be on line {first.line} ({first!s:.60}) or on line {second.line} "
+        f"({second!s:.60}). Pass header={first.line} or header={second.line}."
+    )
+
+
+def _starts(rows: list[FileRow], i: int) -> bool:
+    """Whether a block of lines starts here."""
+    return 0 < i < len(rows) - 1 and _gap(rows[i - 1], rows[i]) and not _gap(rows[i], rows[i + 1])
 
 
 def _gap(row: FileRow, next_row: FileRow) -> bool:
@@ -237,13 +282,9 @@ def _is_words(row: FileRow) -> bool:
     return not any(map(is_value, row.cells)) and not MISSING.issuperset(row.cells)
 
 
-def _filled(row: FileRow) -> set[int]:
-    return {i for i, cell in enumerate(row.cells) if cell}
+def _is_rule(row: FileRow) -> bool:
+    return bool(re.fullmatch(r"[-=:]{4,}|[-=:]+(,? +[-=:]+)+", str(row)))
 
 
-def _cell(row: FileRow, i: int) -> str:
-    return row.cells[i] if i < len(row.cells) else ""
-
-
-def _show(row: FileRow) -> str:
-    return " | ".join(filter(None, row.cells))[:60]
+def _repeats(row: FileRow) -> bool:
+    return len(set(row.cells) - {""}) < len(row.filled())

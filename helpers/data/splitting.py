@@ -5,26 +5,24 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from statistics import mode
 from typing import NamedTuple
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-from helpers.data.cells import is_number
+from helpers.data.cells import is_number, is_value
 
-# With more candidates, a short Western file is often taken for Cyrillic or Korean. Symbols can make
-# UTF-8 look messier than its misreading, so cp1252 ranks last however it looks.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
-_GARBLED = 0.6  # Cyrillic read as cp1252 scores above this, and accent-heavy French below
+HEAD = 400  # the layout is judged from this many lines, not counting comments
 _SAMPLE_LINES = 40
 _SEPARATORS = frozenset(",;\t|")
 
 # Ways to split a line, beside a single character.
 SPACES, WIDE_SPACES, ONE_COLUMN = " ", "  ", ""
 _CELL = {
-    SPACES: re.compile(r'"[^"]*"|\S+(?: [(\[][^\s)\]]*[)\]])?'),  # "time (s)" is one cell
+    SPACES: re.compile(r'"[^"]*"|\S+(?: [(\[][^\s)\]]*[)\]]| ± \S+)?'),  # "time (s)" is one cell
     WIDE_SPACES: re.compile(r"\S+(?: \S+)*"),
 }
 
@@ -32,27 +30,30 @@ _CELL = {
 class FileRow(NamedTuple):
     line: int  # counted from 1, as in an editor or a spreadsheet
     cells: list[str]
+    text: str = ""  # the whole line, where spaces separate the cells
+
+    def __str__(self) -> str:
+        return self.text or ", ".join(filter(None, self.cells))
+
+    def filled(self) -> set[int]:
+        return {i for i, cell in enumerate(self.cells) if cell}
+
+    def at(self, i: int) -> str:
+        return self.cells[i] if i < len(self.cells) else ""
 
 
 def decode(content: bytes, encoding: str | None) -> str:
     """Return the text, with one kind of line end, of space and of accent."""
-    try:
-        if encoding:
-            text = content.decode(encoding)
-        else:
-            fits = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-            best = min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)
-            is_garbled = best is None or (best.encoding == "cp1252" and best.chaos > _GARBLED)
-            text = "\0" if is_garbled else str(best)
-    except UnicodeError as error:
-        raise ValueError(f"it is not in the encoding {encoding!r} ({error}).") from None
-    if "\0" in text:
+    if encoding or not content:
+        text = content.decode(encoding or "utf-8")
+    else:
+        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text or (not encoding and re.search("[À-Öà-ö]{5}", text[:10_000])):  # no real word
         raise ValueError(
             "it is neither a workbook nor text in UTF-8, UTF-16 or Western Windows encoding. "
             'Save it as "CSV UTF-8", or name its encoding, as in encoding="cp1251".'
         )
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     return tidy(text.removeprefix("\ufeff"))
 
 
@@ -61,70 +62,42 @@ def tidy(text: str) -> str:
 
 
 def find_separator(lines: list[str]) -> str:
-    """Tell from the first lines of a file how its cells are separated."""
-    lines = [line for line in _after_notes(lines) if line.strip() and not line.startswith("#")]
-    # Reduce the sample to its shape, so that apostrophes and backslashes are not taken for quoting.
-    shape = re.sub(r'"[^"]*"', "q", "\n".join(lines))
-    sample = shape.split("\n")
-    del sample[10:-_SAMPLE_LINES]  # the header is near the top, but so are notes
-    shape = "\n".join(line[:2000].strip(" ") for line in sample)
-    shape = re.sub(r" +", " ", re.sub(r"[^\w\n\t ,;|.+-]", "q", shape))
-    shape = re.sub(r" ?([,;\t|]) ?", r"\1", shape)
-    separator = _most_consistent(shape.split("\n"))
-    if separator == "," and _is_list_of_names(lines):
-        return ONE_COLUMN
-    return separator if separator.strip(" ") else _spacing(lines[-_SAMPLE_LINES:])
-
-
-def _most_consistent(lines: list[str]) -> str:
     """The separator that gives the most regular table. Spaces lose a tie: names hold them too."""
-    scores = {c: _consistency(lines, c) for c in _SEPARATORS.intersection("".join(lines))}
+    comments = [line.lstrip("# ") for line in lines if line[:1] == "#" and line.strip("# ")]
+    # Notes can outnumber the data, so start at the last gap with words and then numbers under it.
+    table = re.split(r"\n[ \t]*\n(?= *[^-+.\d\s].*(?:\n *[-+.]*\d.*){2})", "\n".join(lines))[-1]
+    lines = [line for line in table.split("\n") if line.strip() and line[0] != "#"]
+    sample = [re.sub(r'"[^"]*"', "q", line[:2000]).strip(" ") for line in lines[-_SAMPLE_LINES:]]
+    sample = [re.sub(r" *([,;\t| ]) *", r"\1", line) for line in sample]
+    scores = {c: _consistency(sample, c) for c in _SEPARATORS.intersection("".join(sample))}
     best = [c for c in scores if math.isclose(scores[c], max(scores.values()))]
-    if not best or _consistency(lines, " ") > scores[best[0]]:
-        return SPACES
+    if not best or _consistency(sample, " ") > scores[best[0]]:
+        return _spacing(lines[-_SAMPLE_LINES:], comments[-1:]) if lines else ONE_COLUMN
     if len(best) > 1:
         raise ValueError(
             "more than one character could be what separates its columns. "
             'Say which, as in separator=";".'
         )
-    return best[0]
+    # Under a single heading, the comma in "Surname, Given name" belongs to the name.
+    are_names = all(re.fullmatch(r"[^,\d@]+, [^,\d@]+", line) for line in lines if "," in line)
+    return ONE_COLUMN if best == [","] and "," not in lines[0] and are_names else best[0]
 
 
 def _consistency(lines: list[str], separator: str) -> float:
-    """High for long rows with few different lengths, whose cells look like single values.
-
-    This follows the measure of CleverCSV, which has no wheels for Windows on ARM.
-    """
+    """CleverCSV's measure: high for long rows of few lengths, whose cells look like values."""
     rows = [line.split(separator) for line in lines]
     lengths = Counter(map(len, rows))
     pattern = sum(count * (length - 1) / length for length, count in lengths.items()) / len(lengths)
     cells = [cell for row in rows for cell in row]
-    single = [cell for cell in cells if is_number(cell) or _SEPARATORS.isdisjoint(cell)]
+    single = [cell for cell in cells if _SEPARATORS.isdisjoint(cell) or is_value(cell)]
     return pattern * max(len(single), 0.1) / len(cells)
 
 
-def _after_notes(lines: list[str]) -> list[str]:
-    """An instrument's notes can outnumber its data, so start from where a table clearly does."""
-    numeric = [bool(re.match(r"\s*[-+]?\.?\d", line)) for line in lines]
-    for i in reversed(range(2, len(lines) - 2)):
-        is_heading = lines[i].strip() and not numeric[i] and not lines[i - 1].strip()
-        if is_heading and numeric[i + 1] and numeric[i + 2]:
-            return lines[i:]
-    return lines
-
-
-def _is_list_of_names(lines: list[str]) -> bool:
-    """One heading above "Surname, Given name": the comma belongs to the name."""
-    with_comma = [line for line in lines if "," in line]
-    return "," not in lines[0] and all(
-        re.fullmatch(r"[^,\d@]+, [^,\d@]+", line) for line in with_comma
-    )
-
-
-def _spacing(lines: list[str]) -> str:
+def _spacing(lines: list[str], comment: list[str]) -> str:
     """Spaces separate columns only where that gives a table: they also occur in names."""
-    if not lines:
-        return ONE_COLUMN
+    widths = [{len(cell.findall(line)) for line in comment + lines} for cell in _CELL.values()]
+    if comment and len(widths[0]) == 1 < len(widths[1]):  # the comment names every column
+        return SPACES
     wide, narrow = ([_CELL[way].findall(line) for line in lines] for way in (WIDE_SPACES, SPACES))
     wide_width, width = (mode(map(len, reversed(rows))) for rows in (wide, narrow))
     if wide_width > 1 and (wide_width < width or any(len(row) != width for row in narrow)):
@@ -140,25 +113,26 @@ def split(lines: Iterable[str], separator: str) -> Iterator[FileRow]:
     """Yield the rows that hold anything, with the spaces around each cell removed."""
     if separator in (SPACES, WIDE_SPACES):
         for number, line in enumerate(lines, 1):
-            if any(cells := [cell.strip('"').strip() for cell in _CELL[separator].findall(line)]):
-                yield FileRow(number, cells)
+            cells = [cell.strip('"').strip() for cell in _CELL[separator].findall(line)]
+            if cells[:1] == ["#"]:  # in "# x y" the sign is no cell of its own
+                cells[:2] = [" ".join(cells[:2])]
+            if any(cells):
+                yield FileRow(number, cells, line.strip())
         return
 
     end = "\0"  # no text holds this, so it shows whether a quotation mark was left open
     ended = chain((line + "\n" for line in lines), [end])
     reader = csv.reader(ended, delimiter=separator or "\x1f", skipinitialspace=True)
     number = 1
-    try:
+    with suppress(csv.Error):
         for cells in reader:
+            if cells == [end]:
+                return
             if cells and cells[-1].endswith(end):
-                if cells == [end]:
-                    return
                 break
             if any(cells := [cell.strip() for cell in cells]):
                 yield FileRow(number, cells)
             number = reader.line_num + 1
-    except csv.Error:
-        pass
     raise ValueError(
         f'line {number} opens a quotation mark (") that is not closed, or has a cell of more than '
         f"{csv.field_size_limit():,} characters. Mend that line."

@@ -1,9 +1,10 @@
 """Read a table as people really save it, or say what is unclear about it."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.data.bulk import Coded, parse_in_bulk
-from helpers.data.columns import Column, dates, numbers, words
-from helpers.data.layout import Layout, find_layout, is_total
-from helpers.data.splitting import SPACES, WIDE_SPACES, FileRow, decode, find_separator, split
+from helpers.data.bulk import parse_in_bulk
+from helpers.data.cells import MISSING_TEXT, is_total
+from helpers.data.columns import Column, dates, numbers
+from helpers.data.layout import Layout, find_layout
+from helpers.data.splitting import HEAD, FileRow, decode, find_separator, split
 from helpers.data.workbooks import is_workbook, sheet_rows
 
 MAX_BYTES = 100_000_000
-_HEAD_LINES = 400  # a longer file is first tried in bulk
 
 
 def read_table(
@@ -39,6 +40,7 @@ def read_table(
 
     Start with no options. Where the file could mean two things, a ValueError names the place and
     the option that settles it. Lines are counted from 1, as in an editor or a spreadsheet.
+    Columns hold numbers, dates or text, and ``table.attrs`` holds any "units" and "notes".
 
     Parameters
     ----------
@@ -62,11 +64,6 @@ def read_table(
         The character between cells, or " " for any run of spaces and tabs.
     encoding : str
         Needed for encodings other than UTF-8, UTF-16 and Western Windows (cp1252).
-
-    Returns
-    -------
-    DataFrame
-        Columns of numbers, dates or text. A row of units goes to ``table.attrs["units"]``.
     """
     _check_decimal(decimal)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
@@ -84,7 +81,8 @@ def read_table(
     try:
         content = _content(file)
         if is_workbook(content):
-            return reader.read_rows(sheet_rows(content, sheet), separator=None)
+            skipped = (reader.skip or ()) if text is True else reader.skip
+            return reader.read_rows(sheet_rows(content, sheet, skipped), separator=None)
         return reader.read_text(decode(content, encoding), separator)
     except ValueError as error:
         raise ValueError(f"Cannot read {file.name}: {error}") from None
@@ -113,105 +111,85 @@ class _Reader:
     header: int | None
     names: Sequence[str] | None
     skip: Collection[int] | None
-    missing: Collection[str]
+    missing: set[str]
     text: bool | Collection[str]
     decimal: str | None
     day_first: bool | None
 
     def read_text(self, content: str, separator: str | None) -> pd.DataFrame:
-        head = content[:2_000_000].split("\n", _HEAD_LINES)[:_HEAD_LINES]
+        above = range(min(self.header or 0, len(content)))
+        first_lines = rf"(?:(?:#.*\n)*+.*\n?){{{len(above) + HEAD}}}"  # comments do not count
+        head = next(re.finditer(first_lines, content))[0].split("\n")
         if separator is None:
-            left_out = {*range(min(self.header or 0, _HEAD_LINES)), *(self.skip or ())}
+            left_out = {*above, *(self.skip or ())}
             separator = find_separator([s for n, s in enumerate(head, 1) if n not in left_out])
-        if len(head) == _HEAD_LINES and max(self.skip or [0]) < _HEAD_LINES:
-            try:
+        if len(head) > HEAD and max(self.skip or [0]) < len(head):
+            with suppress(ValueError):  # the whole file may settle it, or else show the line
                 if (table := self._read_in_bulk(content, head[:-1], separator)) is not None:
                     return table
-            except ValueError:
-                pass  # the whole file may settle it; if not, the reading below names the line
         return self.read_rows(split(content.split("\n"), separator), separator)
 
     def read_rows(self, rows: Iterable[FileRow], separator: str | None) -> pd.DataFrame:
-        layout = self._layout(rows, separator)
-        if layout.body and self.skip is None and self.text is not True:
-            line, cells = layout.body[-1]
-            label = next(filter(None, cells))
-            if is_total(label) and not any(label in row.cells for row in layout.body[:-1]):
-                raise ValueError(
-                    f"line {line} ({label}) seems to sum up the others. Leave it out with "
-                    f"skip=[{line}], or keep it with skip=[]."
-                )
-        columns = self._columns(layout)
-        shown = self._shown_marks(columns)
-        table = {c.name: self._convert(c, shown, separator) for c in columns}
-        return _frame(table, layout)
+        layout, columns, shown = self._survey(rows)
+        return _frame([self._convert(c, shown, separator) for c in columns], columns, layout)
 
     def _read_in_bulk(self, content: str, head: list[str], separator: str) -> pd.DataFrame | None:
-        layout = self._layout(split(head, separator), separator)
-        if not layout.body or any(line >= layout.body[0].line for line in self.skip or ()):
+        layout, columns, shown = self._survey(split(head, separator))
+        if not layout.body or max(self.skip or [0]) >= layout.body[0].line or len(shown) > 1:
             return None
-        columns = self._columns(layout)
-        shown = self._shown_marks(columns)
-        numeric = [c.name for c in columns if self._kind(c) == "numbers"]
-        decimal = self.decimal or min(shown, default=".")
-        table = parse_in_bulk(
-            content, layout, separator, numeric=numeric, decimal=decimal, missing=self.missing
-        )
-        if table is None or len(shown) > 1:
+        kinds, decimal = list(map(self._kind, columns)), self.decimal or min(shown, default=".")
+        if not (table := parse_in_bulk(content, layout, separator, kinds, decimal, self.missing)):
             return None
-        converted = {}
-        for name, parsed in table.items():
-            if not isinstance(parsed, Coded):
+        converted = []
+        for start, parsed in zip(columns, table, strict=True):
+            if isinstance(parsed, np.ndarray):
                 if separator == ";" and parsed.dtype.kind == "f" and not (shown or self.decimal):
                     return None  # 1.234 may be a thousand here
-                converted[name] = self._without_stand_ins(parsed)
+                converted.append(self._without_stand_ins(parsed))
                 continue
             cells, codes = parsed
-            column = Column(name, cells, range(len(cells)), self.missing)
-            sample = [cells[code] for code in codes[:: len(codes) // 500 + 1]]
-            kinds = {self._kind(column), self._kind(replace(column, cells=sample))}
-            if kinds not in ({"text"}, {"dates"}, {"verbatim"}):
+            column = replace(start, cells=cells, lines=range(len(cells)))
+            sample = replace(start, cells=[cells[i] for i in codes[:: len(codes) // 500 + 1]])
+            if not self._kind(column) == self._kind(sample) != "numbers":
                 return None
-            converted[name] = self._convert(column, shown, separator).take(codes)
-        return _frame(converted, layout)
+            converted.append(self._convert(column, shown, separator).take(codes))
+        return _frame(converted, columns, layout)
 
-    def _layout(self, rows: Iterable[FileRow], separator: str | None) -> Layout:
-        kept = [row for row in rows if row.line not in self.skip] if self.skip else list(rows)
-        if separator in (SPACES, WIDE_SPACES):  # in "# x y" the sign is no cell of its own
-            for _, cells in takewhile(lambda row: row.cells[0].startswith("#"), kept):
-                if cells[0] == "#":
-                    cells[:2] = [" ".join(cells[:2])]
-        layout = find_layout(
-            kept, header=self.header, names=self.names, units=self.text is not True
-        )
-        found = list(layout.names.values())
+    def _survey(self, rows: Iterable[FileRow]) -> tuple[Layout, list[Column], set[str]]:
+        """The layout, the columns, and the decimal marks that some column leaves in no doubt."""
+        kept = [row for row in rows if row.line not in (self.skip or ())]
+        layout = find_layout(kept, header=self.header, names=self.names, verbatim=self.text is True)
+        found, lines = list(layout.names.values()), [row.line for row in layout.body]
         for name in () if isinstance(self.text, bool) else self.text:
             if name not in found:
                 raise ValueError(f"text= names {name!r}, but its columns are {found}.")
-        return layout
-
-    def _columns(self, layout: Layout) -> list[Column]:
-        lines = [row.line for row in layout.body]
-        return [
-            Column(name, [row.cells[i] for row in layout.body], lines, self.missing)
-            for i, name in layout.names.items()
-        ]
+        if lines and self.skip is None and self.text is not True:
+            label = next(filter(None, layout.body[-1].cells))
+            if is_total(label) and not any(label in row.cells for row in layout.body[:-1]):
+                raise ValueError(
+                    f"line {lines[-1]} ({label}) seems to sum up the others. Leave it out with "
+                    f"skip=[{lines[-1]}], or keep it with skip=[]."
+                )
+        columns = []
+        for i, name in layout.names.items():
+            cells = [row.cells[i] for row in layout.body]
+            column = Column(name, cells, lines, self.missing, layout.units[name])
+            may_split = self._kind(column) == "numbers" and f"{name}_err" not in found
+            columns += column.parts() if may_split else [column]
+        marks = (c.marks for c in columns if self._kind(c) == "numbers" and len(c.marks) == 1)
+        return layout, columns, set().union(*marks)
 
     def _kind(self, column: Column) -> str:
         verbatim = self.text if isinstance(self.text, bool) else column.name in self.text
         return "verbatim" if verbatim else column.kind
-
-    def _shown_marks(self, columns: list[Column]) -> set[str]:
-        """The decimal marks that some column leaves in no doubt."""
-        numeric = (c for c in columns if self._kind(c) == "numbers")
-        return {mark for c in numeric if len(c.marks) == 1 for mark in c.marks}
 
     def _convert(self, column: Column, shown: set[str], separator: str | None) -> Any:
         kind = self._kind(column)
         if kind == "verbatim":
             return pd.Index(list(map(str, column.cells)), dtype=str)
         if kind == "text":
-            return pd.Index(words(column))
+            absent = MISSING_TEXT | self.missing
+            return pd.Index([None if cell in absent else str(cell) for cell in column.cells])
         if kind == "dates":
             return dates(column, self.day_first)
         likely = min(shown) if len(shown) == 1 else None
@@ -221,17 +199,14 @@ class _Reader:
 
     def _without_stand_ins(self, values: np.ndarray) -> np.ndarray:
         """missing=[-999] also covers -999.0 and -9.99e2."""
-        if not self.missing:
-            return values
-        stand_ins = pd.to_numeric(list(self.missing), errors="coerce")
-        found = np.isin(values, stand_ins)
+        found = np.isin(values, pd.to_numeric(list(self.missing), errors="coerce"))
         return np.where(found, np.nan, values) if found.any() else values
 
 
-def _frame(columns: dict[str, Any], layout: Layout) -> pd.DataFrame:
-    table = pd.DataFrame(columns)
-    if layout.units:
-        table.attrs["units"] = layout.units
+def _frame(converted: list[Any], columns: list[Column], layout: Layout) -> pd.DataFrame:
+    table = pd.DataFrame({c.name: values for c, values in zip(columns, converted, strict=True)})
+    found = {"units": {c.name: c.unit for c in columns if c.unit}, "notes": layout.notes}
+    table.attrs = {key: value for key, value in found.items() if value}
     return table
 
 
@@ -239,14 +214,11 @@ def _content(file: Path) -> bytes:
     if file.is_dir():
         raise ValueError("it is a folder. Name a file in it.")
     if not file.exists():
-        beside = [other.name for other in file.parent.glob("*")]
-        close = get_close_matches(file.name, beside, n=1)
+        close = get_close_matches(file.name, [other.name for other in file.parent.glob("*")], n=1)
         guess = f" Did you mean {close[0]!r}?" if close else ""
         raise FileNotFoundError(f"There is no {file.name!r} in {file.parent.resolve()}.{guess}")
     if file.stat().st_size > MAX_BYTES:
-        raise ValueError(
-            f"it is over {MAX_BYTES // 10**6} MB. Use pandas.read_csv for such a file."
-        )
+        raise ValueError(f"it is over {MAX_BYTES // 10**6} MB. Use pandas.read_csv for it.")
     return file.read_bytes()
 
 
@@ -255,8 +227,6 @@ def _check_decimal(decimal: str | None) -> None:
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
 
 
-def _listed(option: object) -> list:
+def _listed(option: Any) -> list:
     """Take "ID" for ["ID"], rather than for its letters."""
-    return (
-        list(option) if isinstance(option, Iterable) and not isinstance(option, str) else [option]
-    )
+    return list(option) if pd.api.types.is_list_like(option) else [option]

@@ -2,6 +2,8 @@
 
 from matplotlib.axes import Axes
 
+from helpers.stats.inputs import label
+
 # The course's own columns. Any other name is shown as it is: a unit is never guessed.
 _COLUMNS = {
     "distance_mpc": "distance (Mpc)",
@@ -44,7 +46,7 @@ def label_for(name: object, fallback: str = "") -> str:
 
 
 def label_axes(ax: Axes, x: object, y: object) -> Axes:
-    """Label the axes with the names of two columns of a table."""
-    ax.set_xlabel(label_for(getattr(x, "name", None), "x"))
-    ax.set_ylabel(label_for(getattr(y, "name", None), "y"))
+    """Label the axes with the names and units of two columns of a table."""
+    ax.set_xlabel(label_for(label(x, "x")))
+    ax.set_ylabel(label_for(label(y, "y")))
     return ax

@@ -180,9 +180,12 @@ def column_names(value: Any) -> tuple[str, ...] | None:
 
 
 def label(value: Any, default: str) -> str:
-    """What to call a single column on an axis."""
+    """What to call a single column on an axis: its name, and any unit that `read_table` found."""
     names = column_names(value)
-    return names[0] if names and len(names) == 1 else default
+    if not names or len(names) > 1:
+        return default
+    name, units = names[0], value.attrs.get("units")
+    return f"{name} ({units[name]})" if isinstance(units, dict) and name in units else name
 
 
 def refuse(bad: NDArray[np.bool_], value: Any, name: str, fault: str, advice: str) -> None:

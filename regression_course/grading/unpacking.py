@@ -1,6 +1,5 @@
 """Find the notebooks in files, folders and zip archives. Nothing is ever extracted to disk."""
 
-import contextlib
 import io
 import os
 import re
@@ -12,6 +11,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
+
+from bs4.dammit import UnicodeDammit
 
 from regression_course.errors import CourseError
 from regression_course.grading.stripping import Stripped, without_outputs
@@ -119,9 +120,9 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 
 def _member_parts(member: zipfile.ZipInfo) -> Parts:
     name = member.filename
-    if not member.flag_bits & _UTF8_NAMES:  # many programs write UTF-8 without saying so
-        with contextlib.suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    # Many programs write UTF-8 without saying so, and zipfile then reads it as cp437.
+    if not (member.flag_bits & _UTF8_NAMES or name.isascii()) and name == member.orig_filename:
+        name = UnicodeDammit(name.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or name
     *folders, last = re.split(r"[/\\]", _tidy(name))
     return (*(folder for folder in folders if folder not in ("", ".", "..")), last)
 

@@ -15,17 +15,6 @@ from helpers.data.tables import to_numbers
 from helpers.locations import DATASETS
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tables") / "lab.csv"
-
-    def read(content, saved_as="utf-8", **options):
-        path.write_bytes(content if isinstance(content, bytes) else content.encode(saved_as))
-        return read_table(path, **options)
-
-    return read
-
-
 def values(table):
     return table.astype(object).where(table.notna(), None).to_dict("list")
 
@@ -114,6 +103,7 @@ def test_a_message_names_the_place_and_an_option_that_works(read, content, place
     [
         ("", "empty"),
         ("\n \n", "empty"),
+        ("\ufeff", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d", "neither a workbook nor text"),
         (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
         ("x,x\n1,2\n", "columns 1 and 2 are both called 'x'.*names="),
