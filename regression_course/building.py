@@ -111,6 +111,11 @@ def prove_problems(lesson: BuiltLesson, run: Run, variants: int) -> Proof:
     verdicts = [judge(key, lesson.trials[key.name]["solution"]) for key in lesson.keys]
     if wrong := [str(verdict) for verdict in verdicts if verdict.status != "right"]:
         raise CourseError("\n".join([f"{lesson.path}: the worked solution fails.", *wrong]))
+    others = (
+        (key, trial) for key in lesson.keys for trial in lesson.trials[key.name]["alternatives"]
+    )
+    if wrong := [str(v) for pair in others if (v := judge(*pair)).status != "right"]:
+        raise CourseError("\n".join([f"{lesson.path}: an also_right fails on the sample.", *wrong]))
     return prove_variants(lesson.path, run, variants)
 
 

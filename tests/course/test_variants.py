@@ -12,7 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers import Variant, fit_line
-from regression_course import handouts, lessons
+from regression_course import building, handouts, lessons
 from regression_course.errors import CourseError
 from regression_course.releasing.own_variants import renamed
 from regression_course.variants.choosing import Personal
@@ -224,3 +224,11 @@ def test_a_change_that_the_released_variants_cannot_follow_is_refused(term, tmp_
     edit(solution, solution, {"factor": "multiplier"})
     with pytest.raises(CourseError, match="no longer fits the variants of sums"):
         handouts.homework([solution], [])
+
+
+def test_a_route_that_fails_on_the_sample_stops_the_build(tmp_path):
+    marking = EXAM[1].rpartition("\n")[0].replace("seen.data[0] > 0", "seen.data[0] < 0")
+    answer = '### BEGIN SOLUTION\nway = "up"\n### END SOLUTION'
+    write(tmp_path / "exam.ipynb", [EXAM[0], marking, EXAM[2], answer, 'check("way", way)'])
+    with pytest.raises(CourseError, match="also_right fails on the sample"):
+        building.build(tmp_path / "exam.ipynb", tmp_path / "out", variants=4)
