@@ -73,11 +73,7 @@ def run_solution(
     faults = [*report["faults"], *faults_in_questions(source)]
     faults += [f"{name}: no marking cell states it." for name in sorted(checked - stated)]
     faults += [f'{name}: add a cell check("{name}", {name}).' for name in sorted(stated - checked)]
-    faults += [
-        f"{name}: its marking cell must come above its check."
-        for name in sorted(stated & checked)
-        if not lessons.is_marking(_first_cell(source, name))
-    ]
+    faults += [fault for name in sorted(stated & checked) for fault in _misplaced(source, name)]
     code, is_personal = lessons.code_of(student), report["tables"][SAMPLE_ID] or report["sample"]
     if is_personal and lessons.student_id(code) != SAMPLE_ID:
         faults.append(f'personal data needs a line student_id = "{SAMPLE_ID}".')
@@ -101,9 +97,15 @@ def run_solution(
     return BuiltLesson(path, solution, student, keys, report["trials"], named, report["tables"])
 
 
-def _first_cell(notebook: NotebookNode, exercise: str) -> NotebookNode:
+def _misplaced(notebook: NotebookNode, name: str) -> list[str]:
+    """An exercise's cells are found by its name in their text, and its marking cell is first."""
     code = (cell for cell in notebook.cells if cell.cell_type == "code")
-    return next(cell for cell in code if exercise in lessons.NAMED_EXERCISE.findall(cell.source))
+    naming = [cell for cell in code if name in lessons.NAMED_EXERCISE.findall(cell.source)]
+    if not any(map(lessons.is_marking, naming)):
+        return [f'{name}: write out its name, as Exercise("{name}", ...), not in a variable.']
+    if not lessons.is_marking(naming[0]):
+        return [f"{name}: its marking cell must come above its check."]
+    return []
 
 
 def prove_problems(lesson: BuiltLesson, run: Run, variants: int) -> Proof:

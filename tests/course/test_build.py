@@ -74,6 +74,7 @@ def test_building_over_the_solutions_is_refused(course, built):
         ('"numpy.average"', '"np.average"', "does not exist"),
         ("rng.uniform(0.1, 1, n)", "np.linspace(0.1, 1, 5)", "hard-coded"),
         ("### END SOLUTION", '### END SOLUTION\ncheck("mean_with_error", 1)', "above its check"),
+        ('    "mean_with_error",', "    mean_with_error.__name__,", "write out its name"),
         ("SOLUTION", "", "would hold an answer"),
         ('check("mean_with_error", mean_with_error)', "1 / 0", "cell 6: ZeroDivisionError"),
         ('check("mean_with_error", mean_with_error)', "", "add a cell"),
