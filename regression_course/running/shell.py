@@ -86,7 +86,8 @@ class UnattendedShell(InteractiveShell):
         return errors
 
     def _run_statements(self, source: str) -> None:
-        result = self.run_cell(source, silent=not self._drawing)
+        hides_value = source.rstrip().endswith(";")  # IPython looks in a history, which is off
+        result = self.run_cell(source, silent=hides_value or not self._drawing)
         if result.error_before_exec is not None:
             self._errors.append(result.error_before_exec)
 

@@ -94,6 +94,11 @@ def test_the_figures_that_a_cell_shows_are_kept(run, cells, count):
     assert len(run(*cells).outputs[len(cells)].figures) == count
 
 
+@pytest.mark.parametrize(("ending", "printed"), [("", "2\n"), (";", "")])
+def test_a_semicolon_hides_the_last_value(run, ending, printed):
+    assert run(f"1 + 1{ending}").outputs[1].printed == printed
+
+
 def test_a_cell_with_a_failed_library_is_not_run_again(run):
     cells = "import not_here as sns\nx = 1", "print(x)\nsns.despine()", "x = 2"
     assert run(*cells).outputs[2].printed == "1\n"
