@@ -154,11 +154,12 @@ async def export(visit: Visit) -> Values:
         if path.startswith(f"{UPLOADS}/"):
             name, _, ending = path.removeprefix(f"{UPLOADS}/").rpartition("-")
             files[name][ending] = path
+    term = {name: book.rows(name) for name in book.assignments()}
+    notices = [notice for found in to_do(book, term).notices.values() for notice in found]
     uploads = []
     for name, theirs in files.items():
-        rows = [
-            row for one in book.assignments() if f"+{one}+" in f"+{name}+" for row in book.rows(one)
-        ]
+        parts = [one for one in term if f"+{one}+" in f"+{name}+"]
+        rows = [row for one in parts for row in term[one]]
         unmarked = {
             (row.hand_in.id, item.name)
             for row in filter(is_in_play, rows)
@@ -167,9 +168,9 @@ async def export(visit: Visit) -> Values:
         }
         without = (row for row in filter(is_in_play, rows) if not row.is_final)
         left_out = {row.student.id for row in without if not row.extension.excused}
-        uploads.append(
-            {"name": name, "files": theirs, "unmarked": len(unmarked), "left_out": len(left_out)}
-        )
+        undecided = [notice for notice in notices if notice.row.assignment in parts]
+        counts = {"unmarked": len(unmarked), "left_out": len(left_out), "undecided": len(undecided)}
+        uploads.append({"name": name, "files": theirs, **counts})
     return {"notes": notes, "uploads": uploads}
 
 

@@ -11,7 +11,7 @@ from regression_course.gradebook.work import Student
 _STRUGGLING = 0.5  # of the points that have been marked
 _MISTAKES_SHOWN = 5
 _WITHOUT_A_HINT = {
-    "wrong": "Wrong in a way that has no hint.",
+    "wrong": "Wrong, but not one of the named mistakes.",
     "error": "The answer raised an error, or did not finish.",
     "forbidden": "The answer used a forbidden shortcut.",
 }

@@ -1,5 +1,6 @@
 """The templates' environment. Whatever a template is given is escaped."""
 
+import re
 from functools import cache
 from urllib.parse import urlencode
 
@@ -21,6 +22,7 @@ def templates(*packages: str) -> jinja2.Environment:
     )
     environment.filters.update(
         points=points,
+        final=_final,
         signed=lambda number: f"{'−' if number < 0 else '+'}{points(abs(number))}",
         notebook=rendering.notebook_html,
         note=rendering.note_html,
@@ -33,6 +35,13 @@ def templates(*packages: str) -> jinja2.Environment:
 
 def _address(path: str, **query: object) -> str:
     return f"{path}?{urlencode({name: v for name, v in query.items() if v is not None})}"
+
+
+def _final(message: str) -> str:
+    """A check's message as it reads on a grade, when there is no next try."""
+    message = re.sub(r"^(not right|not attempted) yet\.", r"\1.", message)
+    message = message.replace(". Not yet: ", ". Not right: ")
+    return re.sub(r"^[a-z]+\b", lambda word: word[0].capitalize(), message)
 
 
 def points(number: float | None) -> str:

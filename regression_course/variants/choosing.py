@@ -90,8 +90,8 @@ class Personal:
     def borrowed(
         self, chosen: Chosen, verdicts: Sequence[Verdict], class_ids: Collection[str]
     ) -> list[str]:
-        """A note for each wrong answer whose digits are those of another variant's right one."""
-        notes = []
+        """Notes on the wrong answers whose digits are those of another variant's right one."""
+        by_owner: dict[str, list[str]] = {}
         for verdict in verdicts:
             key = chosen.keys.get(verdict.name)
             if not key or key.problem not in self._pools or verdict.status == "right":
@@ -102,8 +102,11 @@ class Personal:
             if places and self._place(key.problem, chosen.student_id or "") not in places:
                 ids = sorted(i for i in class_ids if i and self._place(key.problem, i) in places)
                 whose = f"the variant of {', '.join(ids)}" if ids else "another variant"
-                notes.append(f"{key.name} is right for {'the sample' if 0 in places else whose}.")
-        return notes
+                by_owner.setdefault("the sample" if 0 in places else whose, []).append(key.name)
+        return [
+            f"{', '.join(names)} {'are' if names[1:] else 'is'} right for {owner}."
+            for owner, names in by_owner.items()
+        ]
 
     @cached_property
     def _pools(self) -> Pools:
@@ -184,4 +187,9 @@ def _with_keys(chosen: Chosen, own: Mapping[str, Drawn]) -> Chosen:
 
 def _for_the_marker(drawn: Drawn) -> str:
     keys = (key for key in drawn.keys if key.kind not in ("figure", "predictions"))
-    return "\n".join(f"- `{key.name}`: `{show(key.cases[0].expected, 5)}`" for key in keys)
+    return "\n".join(f"- `{key.name}`: `{_right_answer(key)}`" for key in keys)
+
+
+def _right_answer(key: Key) -> str:
+    expected = key.cases[0].expected
+    return ", ".join(map(str, expected)) if key.options else show(expected, 5)

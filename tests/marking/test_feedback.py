@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from regression_course.gradebook import intake
 from regression_course.gradebook.entries import Decision, Mark
-from regression_course.gradebook.work import Assignment, Exercise, Question
+from regression_course.gradebook.work import Assignment, Exercise, Outcome, Question, Verdict
 from regression_course.pages.class_page import class_page
 from regression_course.pages.feedback import feedback_page
 
@@ -26,6 +26,15 @@ def test_a_page_has_the_question_answer_rubric_and_comment(book, term):
 
     book.save_policy("hw", replace(book.scheme("hw").policy, show_model_answers=True))
     assert "SECRET" in feedback_page(book, term.row("A <i>"))
+
+
+def test_a_page_explains_a_wrong_id_and_promises_no_next_try(book, term):
+    number = term.hand_in("A", flags={"wrong ID": "It is marked on the data of s2."})
+    verdict = Verdict("fit", "wrong", 4, "not right yet.\nRight: slope. Not yet: intercept.")
+    intake.save_outcome(book, number, Outcome([verdict]), {}, [], "It was graded.")
+    page = feedback_page(book, term.row("A"))
+    assert "It is marked on the data of s2." in page
+    assert "Not right.\nRight: slope. Not right: intercept." in page
 
 
 def test_the_class_page_names_who_needs_the_lecturer(book, term):

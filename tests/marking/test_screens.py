@@ -146,3 +146,16 @@ def test_stopping_the_server_updates_the_files(book, term, server):
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(120) == 0
     assert "9 / 10" in (book.folder / "feedback/A-hw.html").read_text("utf-8")
+
+
+def test_an_export_is_not_ready_while_a_notice_waits(book, term, server, new_tab):
+    book.save_mark(
+        term.hand_in("A", flags={"wrong ID": "It is not theirs."}), "why", Mark(points=1)
+    )
+    page = new_tab(server.start(book.folder))
+    follow(page, "Export")
+    follow(page, "1 notice waits for your decision.")
+    page.get_by_role("button", name="Dismiss").click()
+    settled(page)
+    follow(page, "Export")
+    expect(page.get_by_text("✓ Ready")).to_be_visible()
