@@ -78,7 +78,7 @@ def fit_line_xy(
     noise = (1 - 1 / len(x)) * weights**2 @ (x_var * y_var - xy_cov**2)
     slope_err = math.sqrt(spread) / (spread - noise) if spread > noise else math.inf
 
-    height_err = weights.sum() ** -0.5
+    height_err = 1 / math.sqrt(weights.sum())
     return YorkFit(
         title="Line with errors in x and y",
         names=NAMES,

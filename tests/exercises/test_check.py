@@ -40,7 +40,7 @@ def test_an_unreadable_file_is_named(checks, capsys, content, words):
 
 def test_a_result_from_personal_data_is_not_called_wrong(checks, capsys):
     exec("check('my_slope', 4.2)", {"check": check, "student_id": "s123"})
-    assert "marked on your own data" in capsys.readouterr().out
+    assert "The answer itself is marked later" in capsys.readouterr().out
     exec("check('my_slope', 4.2)", {"check": check, "student_id": "sample"})
     assert capsys.readouterr().out.startswith("✗")
 

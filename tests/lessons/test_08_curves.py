@@ -59,7 +59,7 @@ def test_gompertz_fits_better_with_nearly_three_times_the_ceiling():
 
 def test_numbers_in_the_prose_were_printed(lesson):
     # The simulations' settings, Pearl and Reed's ceiling, and a bound on R².
-    assert lesson.unprinted_numbers() == {"0.3", "0.5", "1.5", "400", "200", "0.999"}
+    assert lesson.unprinted_numbers() == {"0.3", "0.5", "1.5", "400", "0.999"}
 
 
 def test_the_sliders_quick_fits_match_scipy_and_numpy():
