@@ -18,6 +18,10 @@ def row_blocks(n: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK) for start in range(0, n, BLOCK))
 
 
+def sum_of(values: Array) -> float:
+    return float(ONES[: len(values)].dot(values) if len(values) <= BLOCK else values.sum())
+
+
 def qr_triangle(matrix: Array) -> Array:
     """The R of matrix = QR."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))

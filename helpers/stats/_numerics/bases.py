@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import double_double as dd
-from .arrays import BLOCK, ONES, Array
+from .arrays import BLOCK, ONES, Array, sum_of
 
 
 @dataclass
@@ -100,8 +100,8 @@ def design_matrix(basis: Basis, x: Array) -> Array:
 
 
 def near_mean(values: Array, weights: Array | None) -> Any:
-    """The (weighted) mean, or for many rows that of a sample: any place near it will do."""
-    if weights is not None:
-        return weights.dot(values) / weights.sum()
-    sample = values[:: len(values) // BLOCK + 1]
-    return ONES[: len(sample)].dot(sample) / len(sample)
+    """The (weighted) mean, or for many equal rows that of a sample: any place near it will do."""
+    if weights is None:
+        sample = values[:: len(values) // BLOCK + 1]
+        return ONES[: len(sample)].dot(sample) / len(sample)
+    return weights.dot(values) / sum_of(weights)

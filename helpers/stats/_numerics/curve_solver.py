@@ -38,7 +38,7 @@ def _searches(likelihood: CurveLikelihood, guesses: Sequence[Array]) -> Iterator
     if exact:  # a formula with exact derivatives also comes with good guesses
         yield from guesses
     elif not likelihood.bounds:  # with full_output, SciPy leaves the judging to us
-        yield optimize.leastsq(likelihood.residuals, guesses[0], full_output=True)[0]
+        yield optimize.leastsq(likelihood.residuals, guesses[0], full_output=True, maxfev=5000)[0]
     units = np.where(guesses[0] == 0, 1, abs(guesses[0]))
     try:
         found = optimize.least_squares(

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from .arrays import EPSILON, ONES, Array, row_blocks
+from .arrays import EPSILON, ONES, Array, row_blocks, sum_of
 from .bases import near_mean
 from .refinement import tolerance
 
@@ -21,7 +21,7 @@ class Sums(NamedTuple):
 
 def centred_sums(x: Array, y: Array, weights: Array | None = None, centre: bool = True) -> Sums:
     """Without `centre`, the sums are taken about the origin, which then stands for the means."""
-    total = len(x) if weights is None else float(weights.sum())
+    total = len(x) if weights is None else sum_of(weights)
     x0, y0 = (float(near_mean(x, weights)), float(near_mean(y, weights))) if centre else (0.0, 0.0)
     sx = sy = xx = xy = yy = 0.0
     for rows in row_blocks(len(x)):
