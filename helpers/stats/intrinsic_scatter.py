@@ -122,13 +122,15 @@ class ScatterLineFit(ErrorsInBothFit):
         return squares / self._t_dof - from_errors
 
     def _limits(self, quantity: Quantity, values: Array, t: float) -> tuple[Array, Array]:
-        """The scatter's own interval is lopsided, and stops at zero."""
+        """The scatter's own interval is lopsided, and stops at zero. A derived one holds it too."""
         low, high = super()._limits(quantity, values, t)
+        tail, (squares, from_errors) = stdtr(self._t_dof, -t), self._variance_parts()
+        variances = squares / chdtri(self._t_dof, [tail, 1 - tail]) - from_errors
+        limits = np.sqrt(variances.clip(0))
         if quantity.is_linear:
-            tail, (squares, from_errors) = stdtr(self._t_dof, -t), self._variance_parts()
-            limits = np.sqrt(
-                (squares / chdtri(self._t_dof, [tail, 1 - tail]) - from_errors).clip(0)
-            )
             is_scatter = quantity.points[:, 2] == 1
             low[is_scatter], high[is_scatter] = limits
-        return low, high
+            return low, high
+        line = self.model.working[:2]
+        ends = [quantity.formula(quantity.points, np.append(line, limit)) for limit in limits]
+        return np.fmin.reduce([low, *ends]), np.fmax.reduce([high, *ends])

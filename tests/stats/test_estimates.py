@@ -90,3 +90,10 @@ def test_names_that_are_not_identifiers_and_a_perfect_fit():
 def test_refusals_name_the_cause(function, cause):
     with pytest.raises(ValueError, match=cause):
         fit_line(X, X + NOISE).derive(function)
+
+
+def test_a_function_of_the_scatter_reaches_its_lopsided_limit():
+    fit = helpers.fit_line_xy(X, 2 * X + NOISE, x_err=0.1, y_err=0.2, scatter=True)
+    low, high = fit.derive(lambda scatter: 10**scatter).confint()
+    exact = 10 ** np.array(fit["scatter"].confint())
+    assert low <= exact[0] and high == pytest.approx(exact[1])
