@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from helpers.exercises.personal import DATA_FOLDER
 from regression_course.files import Files, read_files
-from regression_course.lessons.blanking import student_copy
 from regression_course.lessons.markers import is_marking
 
 if TYPE_CHECKING:
@@ -41,6 +40,8 @@ def held_back(solution: NotebookNode, data: Files) -> list[str]:
 
 
 def _public_text(solution: NotebookNode) -> str:
+    from regression_course.lessons.blanking import student_copy  # nbformat takes a second to load
+
     return "\n".join(cell.source for cell in student_copy(solution).cells)
 
 

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -124,3 +125,10 @@ try:
 except alarm.OutOfTime:
     print("stopped")"""
     assert subprocess.check_output([sys.executable, "-c", code], timeout=120).strip() == b"stopped"
+
+
+def test_checking_a_notebook_does_not_wait_for_nbformat():
+    notebook = Path(__file__).parents[2] / "notebooks/02_least_squares.ipynb"
+    command = [sys.executable, "-X", "importtime", "-m", "regression_course", "check", notebook]
+    imports = subprocess.run(command, capture_output=True, encoding="utf-8").stderr
+    assert "regression_course.checking.report" in imports and "nbformat" not in imports
