@@ -1,7 +1,7 @@
 """Tuning a Gaussian process.
 
 Every entrant tunes the length, amplitude and noise with a mean of 0, and must reach the same
-likelihood. A peer makes one search, with L-BFGS-B, from a start near the data's own scales; `fit_gp`
+likelihood. A peer makes one L-BFGS-B search from a start near the data's own scales; `fit_gp`
 gets no start, and its time includes its search for one. It leaves out the average over the
 hyperparameters, which no peer makes and which waits for the first `predict`.
 """

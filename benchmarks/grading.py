@@ -1,6 +1,6 @@
 """Grading, per submission, beside nbgrader.
 
-Both grade the same answered notebooks on one core, and write feedback. Ours runs in its sandbox. Each
+Both grade the same answered notebooks on one core, and write feedback. Ours is sandboxed. Each
 time is that of the whole command, start-up included, divided by the number of submissions.
 nbgrader's tests are the notebook's own `check` cells. It runs in this process, so its start-up
 is left out, and it gets a small class, since each of its submissions costs the same.
