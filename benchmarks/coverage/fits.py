@@ -7,6 +7,7 @@ from scipy.special import expit
 
 import helpers
 from benchmarks.coverage.experiments import Interval, Setting, intervals_of
+from benchmarks.nonlinear import decay, growth, peak
 
 
 def places(rng, n):
@@ -14,9 +15,9 @@ def places(rng, n):
     return (np.arange(n) + rng.random(n)) * 10 / n, rng.uniform(0, 10)
 
 
-def curve(fit, model, truths, noise, rng, n, known=False):
+def curve(fit, model, truths, noise, rng, n):
     x, new_x = places(rng, n)
-    found = fit(x, rng.normal(model(x, *truths), noise), **{"y_err": noise} if known else {})
+    found = fit(x, rng.normal(model(x, *truths), noise))
     true_y = model(new_x, *truths)
     return intervals_of(found, truths, new_x, true_y, rng.normal(true_y, noise))
 
@@ -29,25 +30,13 @@ def cubic(x, *params):
     return np.polynomial.polynomial.polyval(x, params)
 
 
-def decay(x, amplitude, rate):
-    return amplitude * np.exp(-rate * x)
-
-
-def growth(x, ceiling, midpoint, width):
-    return ceiling * expit((x - midpoint) / width)
-
-
-def peak(x, height, centre, width, background):
-    return height * np.exp(-0.5 * ((x - centre) / width) ** 2) + background
-
-
 def saturation(x, most, half):
     return most * x / (half + x)
 
 
-def fit_peak(x, y, **errors):
+def fit_peak(x, y):
     guess = {"height": 1.2, "centre": 4.8, "width": 1.5, "background": 0.4}
-    return helpers.fit_curve(peak, x, y, guess, bounds={"width": (0, np.inf)}, **errors)
+    return helpers.fit_curve(peak, x, y, guess, bounds={"width": (0, np.inf)})
 
 
 def fit_saturation(x, y):

@@ -47,9 +47,9 @@ def vector(value: ArrayLike, name: str) -> Array:
     return array
 
 
-def points(value: ArrayLike, name: str, copy: bool = True) -> Array:
+def points(value: ArrayLike, name: str) -> Array:
     """An (n,) array for one variable, or an (n, d) array for several."""
-    array = numbers(value, name, copy)
+    array = numbers(value, name)
     if not array.size:
         raise ValueError(f"{name} is empty.")
     if array.ndim not in (1, 2):
