@@ -25,7 +25,9 @@ dependencies:
   - pooch>=1.8
   - pygments>=2.18
   - rich>=13.9
+  - scikit-learn>=1.6
   - scipy>=1.15
+  - statsmodels>=0.14
   - tornado>=6.5
   - tqdm>=4.66
   - typer>=0.15
@@ -41,8 +43,6 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.6
   - pyyaml>=6
-  - scikit-learn>=1.6
-  - statsmodels>=0.14
   - furo>=2024.8
   - myst-nb>=1.2
   - sphinx>=8
