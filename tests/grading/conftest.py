@@ -184,6 +184,7 @@ def course(tmp_path, shared_launcher, monkeypatch):
         def close(self):
             pass
 
+    monkeypatch.delenv("CI", raising=False)  # there, a run names no student
     monkeypatch.setattr("regression_course.grading.workers.fastest_launcher", Borrowed)
     return Course(tmp_path)
 
