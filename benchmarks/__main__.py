@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from benchmarks.timing import Timing, duration
 
 SUITES = """
-accuracy coverage linear nonlinear pca gp tables sliders grading marks marking alike scaling
-variants term notebooks commands
+accuracy coverage linear nonlinear pca gp tables sliders grading marks hints marking alike
+scaling variants term notebooks commands
 """
 
 

@@ -1,5 +1,7 @@
 """Run an answer on an exercise's inputs. This side never sees an expected result."""
 
+import linecache
+import traceback
 from typing import Any
 
 from helpers.exercises.figures import panels
@@ -15,7 +17,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
     - ``{"blank": True}``
     - ``{"results": [one per case]}``
     - ``{"forbidden": "numpy.polyfit"}``
-    - ``{"error": "ZeroDivisionError: …", "case": 1, "before": [one per earlier case]}``
+    - ``{"error": "TypeError: …", "before": [one per earlier case], "line": "return a / b"}``
     """
     if answer is ... or (isinstance(answer, list | tuple) and any(a is ... for a in answer)):
         return {"blank": True}
@@ -24,7 +26,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
         return {"error": f"{name} should be a function. Pass {name} itself, without calling it."}
 
     results: list[Plain] = []
-    for case, inputs in enumerate(question["inputs"]):
+    for inputs in question["inputs"]:
         try:
             arguments = unpack_input(inputs)
             with watching_for(question["forbid"]) as called:
@@ -35,10 +37,20 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
         except (Exception, SystemExit) as error:
             if type(error) is NotImplementedError and not error.args:
                 return {"error": DELETE_THE_RAISE} if has_code_below(error) else {"blank": True}
-            return {"error": f"{type(error).__name__}: {error}", "case": case, "before": results}
+            text, line = f"{type(error).__name__}: {error}", _own_line(error, answer)
+            return {"error": text, "before": results, "line": line}
         if called:
             return {"forbidden": called[0]}
     return {"results": results}
+
+
+def _own_line(error: BaseException, answer: Any) -> str:
+    """The last line that ran in the answer's own notebook, and not in a library."""
+    notebook = getattr(answer, "__globals__", None)
+    steps = [
+        step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is notebook
+    ]
+    return linecache.getline(steps[-1][0].f_code.co_filename, steps[-1][1]).strip() if steps else ""
 
 
 def _reduced(result: Any, kind: str) -> Plain:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from math import ceil
 from typing import Any, Literal
@@ -159,24 +160,21 @@ class Exercise:
         """
         if self.inputs is None:
             return values.key_for(self, self.problem.current if self.problem else {})
-        drawn = self._draw(None)
-        if seed is not None:
-            drawn += self._draw(seed)
+        fresh = [] if seed is None else self._draw(seed)
+        drawn = self._draw(None) + fresh
         question = {
             "name": self.name,
             "is_function": True,
             "forbid": [],
             "inputs": [list(inputs.values()) for inputs in drawn],
         }
-        expected = self._results(question, self.answer, "the answer")
-        mistaken = [
-            self._results(question, wrong, f"the mistake {hint!r}")
-            if seed is None
-            else _results_or_none(question, wrong)
-            for hint, wrong in self.mistakes
-        ]
-        cases = zip(drawn, expected, *mistaken, strict=True)
-        return self.key_with([Case(inputs, right, wrong) for inputs, right, *wrong in cases])
+        outcome = attempt(question, self.answer)
+        if "results" not in outcome:
+            raise ValueError(f"{self.name}: the answer gave no result. {outcome.get('error', '')}")
+        mistaken = [_results_or_errors(question, wrong) for _, wrong in self.mistakes]
+        by_case = zip(drawn, outcome["results"], *mistaken, strict=True)
+        key = self.key_with([Case(inputs, right, wrong) for inputs, right, *wrong in by_case])
+        return replace(key, fresh_cases=len(fresh))
 
     def key_with(self, cases: list[Case]) -> Key:
         has_own_tolerance = self.within or callable(self.atol)
@@ -206,12 +204,6 @@ class Exercise:
             raise TypeError(f'{self.name}: inputs must return a dict, such as {{"x": x, "y": y}}.')
         return [{name: pack_input(value) for name, value in case.items()} for case in drawn]
 
-    def _results(self, question: dict[str, Plain], answer: Any, role: str) -> list[Plain]:
-        outcome = attempt(question, answer)
-        if "results" not in outcome:
-            raise ValueError(f"{self.name}: {role} gave no result. {outcome.get('error', '')}")
-        return outcome["results"]
-
 
 def _combinations(name: str, span: Span | None) -> list[Mapping[str, Any]]:
     if span is None:
@@ -225,10 +217,11 @@ def _combinations(name: str, span: Span | None) -> list[Mapping[str, Any]]:
     return list(span)
 
 
-def _results_or_none(question: dict[str, Plain], wrong: Any) -> list[Plain]:
-    """A wrong answer may raise on fresh inputs, and that must not stop the grading."""
-    outcomes = (attempt({**question, "inputs": [case]}, wrong) for case in question["inputs"])
-    return [outcome.get("results", [None])[0] for outcome in outcomes]
+def _results_or_errors(question: dict[str, Plain], wrong: Any) -> list[Plain]:
+    """A mistake may be one that raises, or that makes NumPy warn."""
+    with np.errstate(all="ignore"):
+        outcomes = [attempt({**question, "inputs": [case]}, wrong) for case in question["inputs"]]
+    return [o["results"][0] if "results" in o else {"raises": o.get("error")} for o in outcomes]
 
 
 def defined_keys(seed: int | None = None) -> list[Key]:

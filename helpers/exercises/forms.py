@@ -37,7 +37,7 @@ def paired_numbers(result: Plain, reference: Plain) -> Iterator[tuple[np.ndarray
     if wanted is not None:
         given = as_numbers(result)
         if given is None:
-            given = as_numbers(_without_labels(result))
+            given = as_numbers(without_labels(result))
         if given is None or given.shape != wanted.shape:
             form = f"be an array of shape {wanted.shape}" if wanted.ndim else "be one number"
             raise WrongFormError(form)
@@ -79,9 +79,9 @@ def _items(value: Plain) -> list[Plain]:
     return value if isinstance(value, list) else []
 
 
-def _without_labels(value: Plain) -> Plain:
+def without_labels(value: Plain) -> Plain:
     if isinstance(value, list | dict):
-        return [_without_labels(item) for item in _items(value)]
+        return [without_labels(item) for item in _items(value)]
     return value
 
 

@@ -21,7 +21,7 @@ Kind = Literal["result", "choice", "choices", "predictions", "figure"]
 class Case:
     inputs: dict[str, Plain]  # packed, in the order of the function's arguments
     expected: Plain
-    mistaken: list[Plain]  # what each typical mistake gives, in the order of the key's hints
+    mistaken: list[Plain]  # what each typical mistake gives or raises, in the order of the hints
     following: list[Plain] = field(default_factory=list)  # wrong choices, each with its result
     truth: Plain = None  # the held-back values that predictions are scored on
 
@@ -46,6 +46,8 @@ class Key:
     options: list[str] = field(default_factory=list)
     option_hints: dict[str, str] = field(default_factory=dict)
     follows: str = ""  # the choice that the result depends on
+    slips: dict[str, str] = field(default_factory=dict)  # hints, with their mutants' fingerprints
+    fresh_cases: int = 0  # those after the practice cases, drawn for grading
     sealed: bool = False  # it holds the form of the answer, and nothing else
 
     @property

@@ -77,6 +77,14 @@ def as_numbers(value: Plain) -> np.ndarray | None:
     return array.astype(float).squeeze() if array.dtype.kind in "fiub" else None
 
 
+def all_numbers(value: Plain) -> np.ndarray:
+    """Every number in the value, in order, in one row."""
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return np.concatenate([[], *map(all_numbers, items)])
+    return np.array([value] if isinstance(value, int | float) else [], dtype=float)
+
+
 def show(value: Any, digits: int = 6) -> str:
     """A value on one line, short enough for a message."""
     if isinstance(value, list) and as_numbers(value) is not None:

@@ -1,6 +1,9 @@
 """`check`: try an answer on the practice cases that are stored beside the notebook."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -25,9 +28,27 @@ def check(name: str, answer: Any) -> None:
         Your function itself (not a call of it), or your value.
     """
     try:
-        print(_report(name, answer, sys._getframe(1).f_globals))
+        with _without_lapack_messages():
+            report = _report(name, answer, sys._getframe(1).f_globals)
+        print(report)
     except Exception as error:
         print(f"? {name} could not be checked: {error}")
+
+
+@contextmanager
+def _without_lapack_messages() -> Iterator[None]:
+    """LAPACK complains of a NaN straight to file 1. In Jupyter, `print` goes by another way."""
+    if sys.stdout is sys.__stdout__ or sys.__stdout__ is None:
+        yield
+        return
+    original = os.dup(1)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(original, 1)
+        os.close(original)
 
 
 def _practice_keys(namespace: dict[str, Any]) -> dict[str, Key]:

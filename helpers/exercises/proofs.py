@@ -1,5 +1,6 @@
 """Prove that each exercise marks fairly. This runs in the kernel that has just run a notebook."""
 
+import re
 from collections.abc import Iterator
 from pkgutil import resolve_name
 from types import ModuleType
@@ -15,6 +16,7 @@ from helpers.exercises.values import attempt_on, right_choice
 from helpers.exercises.verdicts import judge
 
 FRESH_SEEDS = range(3)
+AUTHORS_SLIP = re.compile(r"^NameError|positional argument")  # other errors may be the mistake
 
 
 def report_on_solution(namespace: dict[str, Any], secret: str, ids: list[str]) -> Plain:
@@ -70,9 +72,12 @@ def _faults(exercise: Exercise, key: Key, namespace: dict[str, Any]) -> Iterator
                 yield f"a right answer fails. {verdict.message}"
                 return
 
-    for index, hint in enumerate(key.hints):
-        verdict = judge(key, {"results": [case.mistaken[index] for case in key.cases]})
-        if verdict.mistake != index:
+    for index, (hint, wrong) in enumerate(exercise.mistakes):
+        outcome = attempt({**key.question, "forbid": []}, wrong)
+        verdict = judge(key, outcome)
+        if "blank" in outcome or AUTHORS_SLIP.search(outcome.get("error", "")):
+            yield f"the mistake {hint!r} gave no result. {outcome.get('error', '')}"
+        elif verdict.mistake != index:
             twin = "the right answer" if verdict.status == "right" else "an earlier mistake"
             yield f"the mistake {hint!r} gives the same results as {twin}."
 
@@ -89,7 +94,7 @@ def _holds_answer(held: Any, exercise: Exercise, key: Key) -> bool:
 
 
 def _exists(routine: str) -> bool:
-    if routine.startswith(("sklearn", "statsmodels", "scipy.odr")):  # only students may have these
+    if routine.startswith("scipy.odr"):  # a student's older SciPy may have it
         return True
     try:
         return not isinstance(resolve_name(routine), ModuleType)

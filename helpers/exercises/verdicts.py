@@ -9,7 +9,9 @@ import numpy as np
 
 from helpers.exercises import choices, figures, predictions
 from helpers.exercises.comparison import Difference, WrongNumber, agreement, differences
+from helpers.exercises.explanations import explanation
 from helpers.exercises.forms import WrongFormError, split_parts
+from helpers.exercises.hints import general_hint, known_mistake, mistake_behind_error
 from helpers.exercises.keys import Case, Key
 from helpers.exercises.packing import show_input
 from helpers.exercises.plain import Plain, show
@@ -63,12 +65,8 @@ def _judge(key: Key, attempt: Plain) -> Verdict:
             name = re.sub(r"^helpers\.stats\..*\.", "the fit's ", routine[:100])
             message = f"this calls {name}, but the exercise is to write that part yourself."
             return Verdict(key.name, "forbidden", 0, message)
-        case {"error": str(error), "case": int(case)} if 0 <= case < len(key.cases):
-            lines = [f"your answer raised {error[:500]}", *_inputs(key.cases[case])]
-            if "bitwise_xor" in error or "for ^" in error:
-                lines.insert(1, "In Python a power is written x**2, not x^2.")
-            lines += _hint_before_error(key, attempt.get("before"), case)
-            return Verdict(key.name, "error", 0, "\n".join(lines))
+        case {"error": str(error), "before": list(before)} if len(before) < len(key.cases):
+            return _judge_error(key, error, before, attempt.get("line"))
         case {"error": str(error)}:
             return Verdict(key.name, "error", 0, error[:500])
         case {"results": list(results)} if len(results) == len(key.cases):
@@ -94,7 +92,7 @@ def _scored(key: Key, result: Plain) -> Verdict:
     share, lines = SCORES[key.kind](key, result)
     if share == 1:
         return Verdict(key.name, "right", key.points, "right.")
-    mistake = _known_mistake(key, [result]) if key.hints else None
+    mistake = known_mistake(key, [result]) if key.hints else None
     lines = ["not right yet.", *lines, *([] if mistake is None else [key.hints[mistake]])]
     status: Status = "wrong" if mistake is None else "known mistake"
     return Verdict(key.name, status, key.points * share, "\n".join(lines), mistake)
@@ -124,12 +122,17 @@ def _judge_form(key: Key, result: Plain) -> Verdict:
     return Verdict(key.name, "well formed", 0, message)
 
 
-def _hint_before_error(key: Key, results: Plain, case: int) -> list[str]:
-    """A typical mistake may give wrong results at first, and raise only at an edge."""
-    if not (case and isinstance(results, list) and len(results) == case):
-        return []
-    mistake = _judge_results(replace(key, cases=key.cases[:case]), results).mistake
-    return [] if mistake is None else [key.hints[mistake]]
+def _judge_error(key: Key, error: str, before: list[Plain], line: Plain) -> Verdict:
+    lines = [f"your answer raised {error[:500]}"]
+    if line and isinstance(line, str):
+        lines.append(f"In this line: {line[:200]}")
+    mistake = mistake_behind_error(key, before, error)
+    if mistake is not None:
+        return Verdict(
+            key.name, "known mistake", 0, "\n".join([*lines, key.hints[mistake]]), mistake
+        )
+    lines += [explanation(error), *_inputs(key.cases[len(before)])]
+    return Verdict(key.name, "error", 0, "\n".join(filter(None, lines)))
 
 
 def _judge_results(key: Key, results: list[Plain]) -> Verdict:
@@ -149,7 +152,7 @@ def _judge_results(key: Key, results: list[Plain]) -> Verdict:
         right, wrong = ", ".join(parts[parts_right]), ", ".join(parts[~parts_right])
         lines.append(f"Right: {right}. Not yet: {wrong}.")
 
-    mistake = _known_mistake(key, results)
+    mistake = known_mistake(key, results)
     if mistake is not None:
         message = "\n".join([*lines, key.hints[mistake]])
         return Verdict(key.name, "known mistake", points, message, mistake)
@@ -160,25 +163,11 @@ def _judge_results(key: Key, results: list[Plain]) -> Verdict:
     lines += _wrong_form(key, result, case.expected, by_part)
     if key.is_function and result is not None and results.count(result) == len(results):
         lines.append("Your result is the same for every input. Does it use the arguments?")
+    elif not _is_reversed(key, result, case.expected) and (hint := general_hint(key, results)):
+        lines.append(hint)
     if key.is_function:  # a fixed value is never shown, since it could just be copied
         lines += [*_inputs(case), *_side_by_side(key, result, case.expected, by_part)]
     return Verdict(key.name, "wrong", points, "\n".join(lines))
-
-
-def _known_mistake(key: Key, results: list[Plain]) -> int | None:
-    """The mistake that gives these results or, failing that, one that explains some parts."""
-    expected = [case.expected for case in key.cases]
-    partly = None
-    for index in range(len(key.hints)):
-        mistaken = [case.mistaken[index] for case in key.cases]
-        matches = agreement(key, results, mistaken).all(axis=0)
-        if matches.all():
-            return index
-        if partly is None and matches.any():
-            spoilt = ~agreement(key, mistaken, expected).all(axis=0)
-            if spoilt.any() and np.all(matches | ~spoilt):
-                partly = index
-    return partly
 
 
 def _wrong_form(
@@ -189,13 +178,18 @@ def _wrong_form(
     given = split_parts(key.parts, result)
     if given is None:
         return [f"Give {len(key.parts)} things, in this order: {', '.join(key.parts)}."]
-    if len(key.parts) > 1 and not key.sealed and agreement(key, [given[::-1]], [expected]).all():
+    if not key.sealed and _is_reversed(key, result, expected):
         return [f"The right things, in the wrong order. Give: {', '.join(key.parts)}."]
     return [
         f"Check the form: {part} should {difference}."
         for part, difference in by_part.items()
         if isinstance(difference, WrongFormError) and difference.args
     ]
+
+
+def _is_reversed(key: Key, result: Plain, expected: Plain) -> bool:
+    given = split_parts(key.parts, result) or []
+    return len(given) > 1 and bool(agreement(key, [given[::-1]], [expected]).all())
 
 
 def _side_by_side(
