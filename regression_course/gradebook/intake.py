@@ -146,7 +146,7 @@ def _insert(book: Gradebook, hand_in: HandIn, batch: int) -> int:
 def _takes_place_of(arrival: HandIn, latest: HandIn) -> bool:
     """Whether known work has been sent anew, and is not just part of an old download."""
     if arrival.canvas_prefix and latest.canvas_prefix:
-        return _attachment(arrival) > _attachment(latest)
+        return arrival.attachment > latest.attachment
     if arrival.time and latest.time:
         return arrival.time > latest.time
     return arrival.file == latest.file
@@ -155,20 +155,15 @@ def _takes_place_of(arrival: HandIn, latest: HandIn) -> bool:
 def _seen_again(known: HandIn, arrival: HandIn) -> HandIn:
     """Work that was on time does not become late by being sent again."""
     times = [time for time in (known.time, arrival.time) if time]
-    is_resent = _attachment(known) != _attachment(arrival) or len(set(times)) > 1
+    is_resent = known.attachment != arrival.attachment or len(set(times)) > 1
     return replace(
         known,
         flags=arrival.flags,
         late=known.late and arrival.late if is_resent else known.late or arrival.late,
         time=min(times, default=None),
-        canvas_prefix=max(arrival, known, key=_attachment).canvas_prefix,
+        canvas_prefix=max(arrival, known, key=lambda one: one.attachment).canvas_prefix,
         moodle_prefix=arrival.moodle_prefix,
     )
-
-
-def _attachment(hand_in: HandIn) -> int:
-    """Canvas numbers files in the order in which they are uploaded."""
-    return int(hand_in.canvas_prefix.rpartition("_")[2] or 0)
 
 
 def update_hand_in(book: Gradebook, hand_in: HandIn) -> None:
@@ -180,7 +175,7 @@ def update_hand_in(book: Gradebook, hand_in: HandIn) -> None:
 
 def save_notebook(book: Gradebook, hand_in: int, notebook: bytes) -> None:
     """Kept so that a mended solution can regrade the class without the downloads."""
-    _save_content(book, hand_in, "notebook", zlib.compress(notebook))
+    save_content(book, hand_in, "notebook", zlib.compress(notebook))
 
 
 def save_outcome(
@@ -201,10 +196,10 @@ def save_outcome(
             "UPDATE hand_ins SET outcome = ?, data_id = ? WHERE id = ?",
             *(to_json(outcome), outcome.data_id, number),
         )
-        _save_content(book, number, "cells", msgspec.msgpack.encode(cells))
-        _save_content(book, number, "variant", msgspec.msgpack.encode(variant or VariantText()))
+        save_content(book, number, "cells", msgspec.msgpack.encode(cells))
+        save_content(book, number, "variant", msgspec.msgpack.encode(variant or VariantText()))
         for name, answer in answers.items():
-            _save_content(book, number, f"answer {name}", msgspec.msgpack.encode(answer))
+            save_content(book, number, f"answer {name}", msgspec.msgpack.encode(answer))
         members = book.members(hand_in.assignment, hand_in.sender)
         reason = reason or _why_graded(book, hand_in, outcome)
         book.settle(hand_in.assignment, members, reason, seen=reason == _FIRST_GRADED)
@@ -250,5 +245,5 @@ def _keep_marks(
             book.storage.overwrite((*question, fingerprint), mark)
 
 
-def _save_content(book: Gradebook, hand_in: int, part: str, content: bytes) -> None:
+def save_content(book: Gradebook, hand_in: int, part: str, content: bytes) -> None:
     book.storage.run("REPLACE INTO contents VALUES (?, ?, ?)", hand_in, part, content)

@@ -20,10 +20,11 @@ from regression_course.gradebook.entries import (
     TermPolicy,
 )
 from regression_course.gradebook.scoring import History, Row, Scheme, rows_for
-from regression_course.gradebook.storage import Storage, read_entry
+from regression_course.gradebook.storage import Storage, Value, read_entry
 from regression_course.gradebook.work import (
     Answer,
     Assignment,
+    Graded,
     HandIn,
     Outcome,
     Place,
@@ -126,22 +127,32 @@ class Reader:
         ]
 
     def answer(self, hand_in: int, question: str) -> Answer:
-        stored = self._content(hand_in, f"answer {question}")
-        return msgspec.msgpack.decode(stored, type=Answer) if stored else Answer()
+        return self._decoded(hand_in, f"answer {question}", Answer, Answer())
 
     def cells(self, hand_in: int) -> list[ShownCell]:
         """The code that the student wrote, with what it printed and drew."""
-        stored = self._content(hand_in, "cells")
-        return msgspec.msgpack.decode(stored, type=list[ShownCell]) if stored else []
+        return self._decoded(hand_in, "cells", list[ShownCell], [])
 
     def variant(self, hand_in: int) -> VariantText:
-        stored = self._content(hand_in, "variant")
-        return msgspec.msgpack.decode(stored, type=VariantText) if stored else VariantText()
+        return self._decoded(hand_in, "variant", VariantText, VariantText())
+
+    def graded(self, hand_in: int) -> Graded:
+        outcome = self.hand_in(hand_in).outcome or Outcome([])
+        answers = {question: self.answer(hand_in, question) for question in outcome.answers}
+        return Graded(outcome, answers, self.cells(hand_in), self.variant(hand_in))
+
+    def on_other_id(self, hand_in: int) -> Graded | None:
+        """For work with a wrong ID, its grading on the ID that does not count."""
+        return self._decoded(hand_in, "other ID", Graded | None, None)
 
     def notebook(self, hand_in: int) -> bytes | None:
         """The notebook without its outputs. Version 1 of the course kept none."""
         stored = self._content(hand_in, "notebook")
         return zlib.decompress(stored) if stored else None
+
+    def _decoded(self, hand_in: int, part: str, kind: object, default: Value) -> Value:
+        stored = self._content(hand_in, part)
+        return msgspec.msgpack.decode(stored, type=kind) if stored else default
 
     def _content(self, hand_in: int, part: str) -> bytes | None:
         query = "SELECT bytes FROM contents WHERE hand_in = ? AND part = ?"

@@ -115,6 +115,8 @@ class Verdict(Struct, frozen=True, gc=False):
     message: str = ""
     mistake: int | None = None  # an index into the exercise's hints
     fingerprint: str = ""  # of the code that gives the answer
+    given: str = ""  # for a personal problem, a wrong answer in words
+    expected: str = ""  # and the right one
 
 
 class ShownCell(Struct):
@@ -150,12 +152,22 @@ class Outcome(Struct, frozen=True):
     version: Version = Version()
     confined: bool = True
     data_id: str = ""  # the student ID whose personal data it was marked on
+    is_on_stated_id: bool = False  # which differs from the roster's
     answers: dict[str, str] = {}  # each Answer's fingerprint, which the gradebook fills in
     time: datetime | None = None  # when it was graded
 
     def fingerprints(self) -> dict[str, str]:
         """Of the answer to each exercise and question."""
         return {verdict.name: verdict.fingerprint for verdict in self.verdicts} | self.answers
+
+
+class Graded(Struct, frozen=True):
+    """An outcome, with all else that the run gave."""
+
+    outcome: Outcome
+    answers: dict[str, Answer]
+    cells: list[ShownCell]
+    variant: VariantText
 
 
 class HandIn(Struct, frozen=True):
@@ -174,6 +186,11 @@ class HandIn(Struct, frozen=True):
     id: int = 0
     batch: int = 0  # versions that arrived together have the same number; later ones a higher
     outcome: Outcome | None = None
+
+    @property
+    def attachment(self) -> int:
+        """Canvas numbers files in the order in which they are uploaded."""
+        return int(self.canvas_prefix.rpartition("_")[2] or 0)
 
     @property
     def is_from_version_1(self) -> bool:

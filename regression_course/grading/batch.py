@@ -1,16 +1,19 @@
 """Run each hand-in that has no outcome, or an outdated one, and store each result at once."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from helpers.exercises import verdicts
 from helpers.exercises.keys import Key
 from helpers.exercises.variants import canonical_id
 from regression_course import lessons
-from regression_course.gradebook import intake
 from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.stated_id import save_graded
 from regression_course.gradebook.work import (
+    Graded,
     HandIn,
     Outcome,
     Student,
@@ -25,6 +28,8 @@ from regression_course.grading.solutions import Solution
 from regression_course.grading.tasks import Record, Settings, Task
 from regression_course.grading.workers import Workers, grade_all
 from regression_course.running.submitted import read_submitted, runnable
+from regression_course.variants.choosing import Chosen
+from regression_course.variants.wording import directions, in_words
 from regression_course.written_answers import find_answers
 
 
@@ -62,7 +67,10 @@ def grade_hand_ins(
 
     count, class_ids = 0, set(map(_id_of, book.students().values()))
     for job, record in grade_all(workers, outdated()):
-        _store(book, job, record, class_ids)
+        graded, other = _graded(job, job.task.variant, record, class_ids), None
+        if job.task.as_stated and record.as_stated:
+            other = _graded(job, job.task.as_stated, record.as_stated, class_ids)
+        save_graded(book, job.hand_in.id, graded, other)
         count += 1
         advance()
     return count
@@ -91,6 +99,7 @@ def _job(
         *(solution.assignment, keys, settings, submitted.cells, variant),
         versions=submitted.origin.exercises,
         companions=[course[n][0].assignment for n in lessons_in_it if n != hand_in.assignment],
+        as_stated=solution.personal.as_stated(code, variant),
     )
     version = Version(
         solution=digest(solution_version, [(q.name, q.text) for q in solution.questions]),
@@ -113,27 +122,39 @@ def _id_of(student: Student) -> str:
     return canonical_id(student.student_id or (student.email if "@" in student.email else ""))
 
 
-def _store(book: Gradebook, job: _Job, record: Record, class_ids: Collection[str]) -> None:
+def _graded(job: _Job, variant: Chosen, record: Record, class_ids: Collection[str]) -> Graded:
     flags = {}
     if failed := [cell for cell in record.cells if cell.error]:
         more = f" ({len(failed) - 1} more cells failed.)" if failed[1:] else ""
         flags["cell errors"] = f"Cell {failed[0].number}: {failed[0].error}{more}"
     flags |= record.flags
-    variant = job.task.variant
-    if variant.status:
+    personal = {key.name for key in job.task.keys if key.personal}
+    statuses = {verdict.status for verdict in record.verdicts if verdict.name in personal}
+    is_harmless = variant.status == "sample ID" and statuses <= {"right", "not attempted"}
+    if variant.status and not is_harmless:
         flags[variant.status] = variant.note
     if borrowed := job.solution.personal.borrowed(variant, record.verdicts, class_ids):
         flags["other variant"] = " ".join(borrowed)
-    verdicts = [
-        Verdict(v.name, v.status, v.points, v.message, v.mistake, answer_code(v.name, record.cells))
-        for v in record.verdicts
-    ]
     outcome = Outcome(
-        *(verdicts, flags, job.version, record.confined),
+        [_verdict(one, variant.keys.get(one.name), record) for one in record.verdicts],
+        *(flags, job.version, record.confined),
         data_id=variant.student_id or "",
+        is_on_stated_id=variant is job.task.as_stated,
         time=datetime.now(UTC),
     )
     given, cells = job.solution.assignment.given, job.task.cells
     answers = find_answers(job.solution.questions, given, cells, job.notebook, record.cells)
     text = VariantText(dict(variant.tasks), dict(variant.answers))
-    intake.save_outcome(book, job.hand_in.id, outcome, answers, record.cells, variant=text)
+    return Graded(outcome, answers, record.cells, text)
+
+
+def _verdict(judged: verdicts.Verdict, own_key: Key | None, record: Record) -> Verdict:
+    lines, given, expected = [judged.message], "", ""
+    if own_key and judged.status != "right":
+        result = json.loads(judged.result)
+        given, expected = in_words(own_key, result), in_words(own_key, own_key.cases[0].expected)
+        lines += directions(own_key, result) if judged.status == "wrong" else []
+    return Verdict(
+        *(judged.name, judged.status, judged.points, "\n".join(lines), judged.mistake),
+        *(answer_code(judged.name, record.cells), given, expected),
+    )

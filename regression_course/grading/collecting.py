@@ -17,7 +17,7 @@ _WORK = re.compile(
     r"(?i)(?!readme|requirements).*\."
     r"(py|html?|pdf|docx?|odt|pages|pptx?|rtf|tex|r|rmd|qmd|md|txt|rar|7z|tar|t?gz)"
 )
-_DOWNLOAD = re.compile(r"(?i)(late|.*submissions)(\b|_).*")
+_DOWNLOAD = r"(late|.*submissions)(\b|_).*"
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,9 @@ class _Layout:
         self, paths: Sequence[Parts], lessons: Collection[str], canvas_ids: Collection[str]
     ) -> None:
         self._lessons = lessons
-        self._short_names = {short_name(lesson) for lesson in lessons}
+        lesson = "|".join(map(re.escape, {*lessons, *filter(None, map(short_name, lessons))}))
+        # hw03_late is for the class, and hw03_someone is not.
+        self._class_folder = re.compile(rf"(?i){_DOWNLOAD}|({lesson})([\W_]+({_DOWNLOAD})?)?")
         contents, self._holders = defaultdict(set), defaultdict(set)
         for parts in paths:
             for depth in range(1, len(parts)):
@@ -142,13 +144,7 @@ class _Layout:
         }
 
     def _is_named_for_class(self, folder: str) -> bool:
-        name = _without_zip(folder)
-        is_lesson = name in self._lessons or short_name(name) in self._short_names - {""}
-        # hw03_late is for the class, and hw03_someone is not.
-        rest = name[len(short_name(name)) + 1 :]
-        return bool(_DOWNLOAD.fullmatch(name)) or (
-            is_lesson and (name in self._lessons or not rest or bool(_DOWNLOAD.fullmatch(rest)))
-        )
+        return bool(self._class_folder.fullmatch(_without_zip(folder)))
 
     def identify(self, parts: Parts) -> tuple[Sender, int]:
         """The sender, and the index of the part that names them.

@@ -14,11 +14,9 @@ from regression_course.gradebook.scoring import Row
 from regression_course.gradebook.work import HandIn, digest
 from regression_course.grading.matching import name_words
 from regression_course.grading.package_version import package_version
-from regression_course.pages.feedback import feedback_page
+from regression_course.pages.feedback import as_notebook, feedback_page
 
 FOLDER = "feedback"
-# Canvas shows an uploaded file under the name of the one that the student handed in.
-_ABOUT = b"<!-- This is a web page. If its name ends in .ipynb, change that to .html. -->\n"
 
 
 def page_paths(rows: Sequence[Row]) -> dict[str, str]:
@@ -60,7 +58,7 @@ def feedback_zip(book: Gradebook, rows: Sequence[Row], pages: Mapping[str, str])
                 html = page(book, _for_group(book, members))
             else:
                 html = (book.folder / pages[members[0].key]).read_bytes()
-            archive.writestr(name, _ABOUT + html)
+            archive.writestr(name, as_notebook(html.decode()) if name.endswith(".ipynb") else html)
     return content.getvalue()
 
 
@@ -84,16 +82,17 @@ def _service_name(row: Row, versions: Sequence[HandIn]) -> str | None:
     """Canvas finds the submission by the user's number and that of a file which it has now.
 
     That is `infer_comment_context_from_filename`, in its abstract_assignment.rb. Moodle's
-    importziplib.php takes the number that follows the first underscore.
+    importziplib.php takes the number that follows the first underscore. Canvas gives the
+    feedback the name of the file that was handed in, so only a notebook opens as it is.
     """
-    file = f"feedback-{'-'.join(name_words(row.assignment))}.html"
+    file = f"feedback-{'-'.join(name_words(row.assignment))}"
     for version in reversed(versions):
         if version.canvas_prefix:
-            return f"{version.canvas_prefix}_{file}"
+            return f"{version.canvas_prefix}_{file}.ipynb"
         if version.moodle_prefix:
-            return f"{version.moodle_prefix}_assignsubmission_file/{file}"
+            return f"{version.moodle_prefix}_assignsubmission_file/{file}.html"
     if row.place.moodle_id and not row.place.group:
-        return f"Participant_{row.place.moodle_id}_assignsubmission_file/{file}"
+        return f"Participant_{row.place.moodle_id}_assignsubmission_file/{file}.html"
     return None
 
 

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from regression_course.errors import CourseError
 from regression_course.gradebook import entries, intake
 from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.stated_id import save_graded
 from regression_course.gradebook.storage import FILE_NAME, read_entry
 from regression_course.gradebook.work import HandIn, Place
 from regression_course.grading.enrolment import Enrolment
@@ -120,11 +121,7 @@ def _merge_assignment(
         if notebook := other.notebook(hand_in.id):
             intake.save_notebook(book, number, notebook)
         if hand_in.outcome and (not ours.outcome or _graded_at(hand_in) > _graded_at(ours)):
-            answers = {q: other.answer(hand_in.id, q) for q in hand_in.outcome.answers}
-            intake.save_outcome(
-                *(book, number, hand_in.outcome, answers, other.cells(hand_in.id)),
-                variant=other.variant(hand_in.id),
-            )
+            save_graded(book, number, other.graded(hand_in.id), other.on_other_id(hand_in.id))
     return numbers
 
 

@@ -10,6 +10,7 @@ from regression_course.gradebook import intake
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.work import HandIn, Place, Student
 from regression_course.grading.collecting import Submission, short_name
+from regression_course.grading.downloads import add_by_download
 from regression_course.grading.enrolment import Enrolment, Match
 from regression_course.grading.matching import group_key
 from regression_course.grading.rosters import Listing, Roster
@@ -70,7 +71,7 @@ def receive(
             elif arrival.submission.spool:
                 solution = solutions[hand_in.assignment]
                 recognise_old_work(book, hand_in, arrival.submission.spool, solution)
-        numbers = intake.add_hand_ins(book, [hand_in for hand_in, _ in hand_ins])
+        numbers = add_by_download(book, [(one, arrival.submission) for one, arrival in hand_ins])
         for number, (hand_in, arrival) in zip(numbers, hand_ins, strict=True):
             if arrival.submission.spool and not hand_in.problem and not book.notebook(number):
                 intake.save_notebook(book, number, arrival.submission.spool.read_bytes())

@@ -53,9 +53,10 @@ def _described(changes: Sequence[Change]) -> Iterator[str]:
         if os.environ.get("CI"):  # its log may have more readers than the grades should
             yield f"{assignment}: changed grades: {len(theirs)}. See changes.csv."
             continue
-        yield f"{assignment}: {reason} Grades: {len(theirs)}."
-        if all(one.seen and one.old is None for one in theirs):
-            continue  # the class's first grades
+        if all(one.seen and one.old is None for one in theirs):  # the class's first grades
+            yield f"{assignment}: new grades: {len(theirs)}."
+            continue
+        yield f"{assignment}: {reason} Changed grades: {len(theirs)}."
         for change in theirs[:_MOST_NAMED]:
             old, new = ("none" if s is None else points_text(s) for s in (change.old, change.new))
             yield f"  {change.student.label}: {old} to {new}"

@@ -41,6 +41,7 @@ class Task:
     variant: Chosen
     versions: Mapping[str, str] = field(default_factory=dict)  # as the notebook records them
     companions: Sequence[Assignment] = ()  # the other lessons in the same notebook
+    as_stated: Chosen | None = None  # the variant of a wrong ID, on which it is graded too
 
 
 class Record(msgspec.Struct):
@@ -48,6 +49,7 @@ class Record(msgspec.Struct):
     cells: list[ShownCell]
     confined: bool
     flags: dict[str, str] = {}  # each status that the lecturer should see, with its explanation
+    as_stated: "Record | None" = None
 
 
 def can_confine(trust: bool) -> bool:
@@ -78,8 +80,14 @@ def _solve(
 
 
 def grade_task(launcher: Spawner, task: Task) -> Record:
+    record = _grade_on(task.variant, launcher, task)
+    if task.as_stated:
+        record.as_stated = _grade_on(task.as_stated, launcher, task)
+    return record
+
+
+def _grade_on(variant: Chosen, launcher: Spawner, task: Task) -> Record:
     assignment, keys, code = task.assignment, task.keys, runnable(task.cells)
-    variant = task.variant
     files, given = {**assignment.files, **variant.files}, set(assignment.given)
     given.update(*(other.given for other in task.companions))
     lesson_cells = frozenset(given)

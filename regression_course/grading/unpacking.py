@@ -7,12 +7,11 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
-
-from bs4.dammit import UnicodeDammit
 
 from regression_course.errors import CourseError
 from regression_course.grading.stripping import Stripped, without_outputs
@@ -121,8 +120,9 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 def _member_parts(member: zipfile.ZipInfo) -> Parts:
     name = member.filename
     # Many programs write UTF-8 without saying so, and zipfile then reads it as cp437.
-    if not (member.flag_bits & _UTF8_NAMES or name.isascii()) and name == member.orig_filename:
-        name = UnicodeDammit(name.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or name
+    if not member.flag_bits & _UTF8_NAMES:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
     *folders, last = re.split(r"[/\\]", _tidy(name))
     return (*(folder for folder in folders if folder not in ("", ".", "..")), last)
 

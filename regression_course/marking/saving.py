@@ -19,6 +19,7 @@ from regression_course.gradebook.entries import (
     TermPolicy,
 )
 from regression_course.gradebook.joining import same_student
+from regression_course.gradebook.stated_id import choose_id
 from regression_course.gradebook.storage import SomeEntry
 from regression_course.marking.desk import Desk
 from regression_course.pages.marking_queue import Queue, question_named
@@ -46,7 +47,8 @@ def _entry(kind: type[SomeEntry], fields: Fields) -> SomeEntry:
 
 def _mark(desk: Desk, about: Subject, fields: Fields) -> Fields:
     saved, earned = desk.save_mark(about.hand_in or 0, about.question, _entry(Mark, fields))
-    return {"revision": saved.revision, "points": points(earned)}
+    queue = Queue(desk.rows_to_mark(about.assignment), about.question)
+    return {"revision": saved.revision, "points": points(earned), "done": queue.done}
 
 
 def _blanks(desk: Desk, about: Subject, fields: Fields) -> None:
@@ -82,6 +84,10 @@ def _extension(desk: Desk, about: Subject, fields: Fields) -> None:
 
 def _choice(desk: Desk, about: Subject, fields: Fields) -> None:
     desk.book.choose(about.assignment, about.student, _entry(Choice, fields))
+
+
+def _data_id(desk: Desk, about: Subject, fields: Fields) -> None:
+    choose_id(desk.book, about.hand_in or 0, stated=fields.get("stated") == "True")
 
 
 def _same_student(desk: Desk, about: Subject, fields: Fields) -> None:
@@ -129,6 +135,7 @@ FORMS: dict[str, Callable[[Desk, Subject, Fields], Fields | None]] = {
     "decision": _decision,
     "extension": _extension,
     "choice": _choice,
+    "data-id": _data_id,
     "same-student": _same_student,
     "policy": _policy,
     "term": _term,

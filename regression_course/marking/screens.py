@@ -108,10 +108,12 @@ async def student(visit: Visit) -> Values:
         raise CourseError("The gradebook has no such student.")
     versions = book.rows(about.assignment, about.student, replaced=True)
     asked_for = [row for row in versions if row.hand_in and row.hand_in.id == about.hand_in]
+    row = next(iter(asked_for or filter(is_in_play, versions)), None)
     return {
         "student": students[about.student],
         "versions": versions,
-        "row": next(iter(asked_for or filter(is_in_play, versions)), None),
+        "row": row,
+        "on_other_id": row and row.hand_in and book.on_other_id(row.hand_in.id),
         "term": {name: book.rows(name, about.student) for name in book.assignments()},
         "roster": [one for one in students.values() if one.listed],
         "changes": [

@@ -16,6 +16,7 @@ _HEADINGS = {
     "review": "Changed since you marked it",
     "late": "Late, with no penalty decided",
     "other variant": "Numbers from someone else's variant",
+    "sample ID": 'The ID was left as "sample"',
     "shared ID": "Using the same personal data",
     "not on roster": "Not on the roster",
     "name differs": "The name does not fit the number",
@@ -81,5 +82,7 @@ def _is_settled(row: Row, status: str) -> bool:
     if status == "late":
         has_rule = row.scheme.policy.late_percent_per_day and row.days_late
         return bool(has_rule or row.decision.penalty or row.decision.penalty_percent is not None)
+    if status == "wrong ID" and row.hand_in and row.hand_in.outcome:
+        return row.hand_in.outcome.is_on_stated_id
     is_about_the_file = row.hand_in is not None and status == row.hand_in.problem
     return is_about_the_file and row.decision.override is not None

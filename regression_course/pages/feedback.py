@@ -1,7 +1,10 @@
 """The page that a student gets back. It is one file, and needs no network and no scripts."""
 
+import json
+
 from regression_course.gradebook.reading import Reader
 from regression_course.gradebook.scoring import Row
+from regression_course.pages.rendering import with_latex
 from regression_course.pages.templating import templates
 
 
@@ -20,3 +23,12 @@ def feedback_page(book: Reader, row: Row) -> str:
             figures_above=[figure for answer in answers.values() for figure in answer.figures],
         )
     )
+
+
+def as_notebook(page: str) -> str:
+    """The page as one Markdown cell, which Jupyter shows without running or trusting anything."""
+    body = page.partition("<body>")[2].rpartition("</body>")[0]
+    # In Markdown a blank line would end the HTML, and a dollar sign would start a formula.
+    html = with_latex(body.strip().replace("\n", "&#10;").replace("$", "&#36;"))
+    cell = {"cell_type": "markdown", "metadata": {}, "source": f"<div>{html}</div>"}
+    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})

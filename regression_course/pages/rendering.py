@@ -7,6 +7,7 @@ import base64
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from html import unescape
 from urllib.parse import quote
 
 import nh3
@@ -46,7 +47,7 @@ _MATHML_TAGS = {
 _MATHML_ATTRIBUTES = {
     *("accent", "accentunder", "display", "displaystyle", "form", "largeop", "linethickness"),
     *("lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "rspace", "scriptlevel"),
-    *("stretchy", "symmetric", "width"),
+    *("stretchy", "symmetric", "width", "alttext"),
 }
 _ATTRIBUTES = {
     **dict.fromkeys(_MATHML_TAGS, _MATHML_ATTRIBUTES),
@@ -116,9 +117,21 @@ def _mathml(latex: str, display: bool) -> str | None:
     for theirs, ours in _MATHJAX_SPELLINGS.items():
         latex = latex.replace(theirs, ours)
     try:
-        return _LATEX.convert_with_local_state(latex, displaystyle=display)
+        mathml = _LATEX.convert_with_local_state(latex, displaystyle=display)
     except LatexError:
         return None
+    return mathml.replace("<math", f'<math alttext="{escape(latex)}"', 1)
+
+
+def with_latex(html: str) -> str:
+    """Each formula as LaTeX again, since Jupyter removes MathML."""
+
+    def as_typed(match: re.Match[str]) -> str:
+        latex = unescape(match[1]).replace("<", r"\lt ").replace(">", r"\gt ")
+        fence = "$$" if "block" in match[2] else "$"
+        return f"{fence}{' '.join(latex.split())}{fence}"
+
+    return re.sub(r'(?s)<math alttext="([^"]*)"([^>]*)>.*?</math>', as_typed, html)
 
 
 def inert_html(html: str, attachments: Mapping[str, str]) -> Markup:

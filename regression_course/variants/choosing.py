@@ -9,7 +9,6 @@ from pathlib import Path
 from helpers.exercises import personal
 from helpers.exercises.keys import Key
 from helpers.exercises.personal import DATA_FOLDER, PERSONAL_FOLDER, SAMPLE_FILE, SAMPLE_ID
-from helpers.exercises.plain import show
 from helpers.exercises.problems import Packed
 from helpers.exercises.variants import (
     canonical_id,
@@ -24,6 +23,7 @@ from regression_course.kernel import unattended
 from regression_course.variants import pools
 from regression_course.variants.borrowing import Answers
 from regression_course.variants.pools import Drawn, Pools
+from regression_course.variants.wording import in_words
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Chosen:
     """Whose data a submission is marked on."""
 
     student_id: str | None = None  # canonical; None if it has no data of its own
-    status: str = ""  # "wrong ID", "unknown ID", or empty if all is well
+    status: str = ""  # "wrong ID", "sample ID", "unknown ID", or empty if all is well
     note: str = ""
     run_as: str = SAMPLE_ID  # what the notebook's student_id is set to
     files: Mapping[str, bytes] = field(default_factory=dict)
@@ -81,11 +81,24 @@ class Personal:
         if chosen is None:
             note = f"The notebook states the ID {stated!r}, which has no data of its own."
             return replace(self._sample(), status="unknown ID", note=note)
-        if len({stated, listed, chosen.student_id} - {"", SAMPLE_ID}) == 1:
+        if len({stated, listed, chosen.student_id} - {""}) == 1:
             return chosen
         note = f"The notebook states the ID {stated!r}, and the roster {listed!r}. "
         note += f"It is marked on the data of {chosen.student_id!r}."
+        if stated == SAMPLE_ID:
+            note += " Answers to the sample's data and tasks earn nothing."
+            return replace(chosen, status="sample ID", note=note)
         return replace(chosen, status="wrong ID", note=note)
+
+    def as_stated(self, code: str, chosen: Chosen) -> Chosen | None:
+        """The variant that a student with a wrong ID really worked on, if it is another."""
+        stated = self.choose(code, "") if chosen.status == "wrong ID" else chosen
+        if stated.student_id in (None, chosen.student_id):
+            return None
+        note = (
+            f"It is marked on the data of {stated.student_id!r}, the ID that the notebook states."
+        )
+        return replace(stated, status=chosen.status, note=note)
 
     def borrowed(
         self, chosen: Chosen, verdicts: Sequence[Verdict], class_ids: Collection[str]
@@ -186,10 +199,5 @@ def _with_keys(chosen: Chosen, own: Mapping[str, Drawn]) -> Chosen:
 
 
 def _for_the_marker(drawn: Drawn) -> str:
-    keys = (key for key in drawn.keys if key.kind not in ("figure", "predictions"))
-    return "\n".join(f"- `{key.name}`: `{_right_answer(key)}`" for key in keys)
-
-
-def _right_answer(key: Key) -> str:
-    expected = key.cases[0].expected
-    return ", ".join(map(str, expected)) if key.options else show(expected, 5)
+    right = {key.name: in_words(key, key.cases[0].expected) for key in drawn.keys}
+    return "\n".join(f"- `{name}`: `{words}`" for name, words in right.items() if words)

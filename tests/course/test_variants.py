@@ -12,10 +12,17 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers import Variant, fit_line
+from helpers.exercises import authoring
+from helpers.exercises.values import key_for
+from helpers.exercises.verdicts import judge
 from regression_course import building, handouts, lessons
 from regression_course.errors import CourseError
+from regression_course.gradebook.book import Gradebook
+from regression_course.marking.desk import Desk
+from regression_course.marking.saving import FORMS, Subject
 from regression_course.releasing.own_variants import renamed
 from regression_course.variants.choosing import Personal
+from regression_course.variants.wording import in_words
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading is confined on Linux only")
 ROOT = Path(__file__).parents[2]
@@ -110,12 +117,13 @@ def test_each_student_is_marked_on_the_variant_of_their_own_id(course, term, sol
         "forgot": ("exam", solved("s4") | {'"sample"': '"sample"'}),
         "copier": ("exam", solved("s1") | {'"sample"': '"s5"', "way = ...": "way = None"}),
         "borrower": ("exam", solved("s1") | {"way = ...": "way = None"}),
+        "sampler": ("exam", solved("sample")),
         "unlisted": ("exam", solved("sample")),
         "resitter": ("resit", solved("s8", "resit")),
     }
     for student, (name, changes) in work.items():
         edit(term / name / f"{name}.ipynb", tmp_path / f"class/{student}/work.ipynb", changes)
-    ids = "honest,s1 number,0042 follows,s3 forgot,s4 copier,s5 borrower,s6 resitter,s8"
+    ids = "honest,s1 number,0042 follows,s3 forgot,s4 copier,s5 borrower,s6 sampler,s7 resitter,s8"
     (tmp_path / "roster.csv").write_text("\n".join(["name,student_id", *ids.split()]))
     options = "--roster", "roster.csv", "--out", "grades", "--solutions", term / "solutions"
     course("grade", "class", *options, cwd=tmp_path)
@@ -124,13 +132,54 @@ def test_each_student_is_marked_on_the_variant_of_their_own_id(course, term, sol
     assert grades.score.to_dict() == {
         **dict.fromkeys(["honest", "number", "forgot", "resitter"], 7),
         "follows": 0 + 2 + 2,
-        **dict.fromkeys(["copier", "borrower", "unlisted"], 2),  # only the fixed answer
+        **dict.fromkeys(["copier", "borrower", "sampler", "unlisted"], 2),  # only the fixed answer
     }
     assert grades.notebook["resitter"] == "resit"
     assert set(grades.status[["honest", "number", "forgot", "follows", "resitter"]]) == {"ok"}
     assert "total is right for the variant of s1" in grades.notes["copier"]
     assert "wrong ID" in grades.status["borrower"]
     assert "unknown ID" in grades.status["unlisted"]
+    assert "sample ID" in grades.status["sampler"]
+    page = (tmp_path / "grades" / grades.feedback["sampler"]).read_text("utf-8")
+    assert "It is marked on the data of &#39;s7&#39;. Answers to the sample" in page
+
+
+def test_the_lecturer_can_mark_on_a_mistyped_id(course, term, solved, tmp_path):
+    changes = solved("s21")
+    edit(term / "exam/exam.ipynb", tmp_path / "class/typist/work.ipynb", changes)
+    (tmp_path / "roster.csv").write_text("name,student_id\ntypist,s12")
+
+    def score_after(*command):
+        course(*command, "--out", "grades", cwd=tmp_path)
+        return grades_in(tmp_path / "grades").score["typist"]
+
+    def choose(stated):
+        with Gradebook(tmp_path / "grades") as book:
+            FORMS["data-id"](Desk(book), Subject(hand_in=1), {"stated": str(stated)})
+            return book.rows("exam")[0]
+
+    grade = "grade", "class", "--roster", "roster.csv", "--solutions", term / "solutions"
+    strict = score_after(*grade)
+    assert strict < 7
+    assert choose(True).score == choose(True).score == 7
+    course(*grade, "--out", "in CI", cwd=tmp_path)
+    assert score_after("merge", "in CI") == score_after(*grade, "--seed", 2) == 7
+
+    row = choose(False)
+    assert row.score == strict
+    totals = changes["total = ..."], solved("s12")["total = ..."]
+    given, right = (float(line.split()[-1]) for line in totals)
+    verdict = row.exercises["total"].verdict
+    assert (verdict.given, verdict.expected) == (f"{given:.5g}", f"{right:.5g}")
+    assert verdict.message.endswith("too high." if given > right else "too low.")
+
+
+def test_a_choice_is_shown_as_the_author_spelt_it(monkeypatch):
+    monkeypatch.setattr(authoring, "DEFINED", {})
+    key = key_for(authoring.Exercise("which", ["b"], options=["A", "B"]), {})
+    assert in_words(key, key.cases[0].expected) == "B"
+    assert judge(key, {"results": [[" b"]]}).status == "right"
+    assert "['A', 'B']" in judge(key, {"results": [["z"]]}).message
 
 
 def test_course_check_passes_any_well_formed_answer_on_ones_own_variant(course, term, solved):

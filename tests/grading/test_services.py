@@ -12,6 +12,7 @@ import zipfile
 from datetime import datetime
 from itertools import count
 
+import nbformat
 import pytest
 
 from regression_course.gradebook.book import Gradebook
@@ -67,7 +68,10 @@ class Canvas:
                 assert not words[-1].startswith("link")
                 group = [members for members in self.groups.values() if int(user) in members]
                 for member in group[0] if group else [int(user)]:
-                    comments[member] = archive.read(file).decode()
+                    # It is shown under the name of the student's own notebook.
+                    notebook = nbformat.reads(archive.read(file).decode(), 4)
+                    nbformat.validate(notebook)
+                    comments[member] = notebook.cells[0].source
         return comments
 
 

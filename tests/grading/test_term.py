@@ -94,6 +94,30 @@ def test_a_second_download_changes_only_what_is_new(course):
     assert "fit no" not in course.printed
 
 
+@pytest.mark.parametrize("is_fresh", [False, True], ids=["at home", "in CI"])
+@pytest.mark.parametrize(
+    ("first", "second", "download"),
+    [
+        ("a_1_11_x.ipynb", "a_1_13_x-1.ipynb", "submissions (1).zip"),
+        ("a_1_assignsubmission_file/x.ipynb",) * 2 + ("tiny_late.zip",),
+        ("a/x.ipynb", "a/x.ipynb", "tiny_late.zip"),
+    ],
+    ids=["Canvas", "Moodle", "folders"],
+)
+def test_a_resubmission_counts_when_all_downloads_are_given(
+    course, is_fresh, first, second, download
+):
+    course.inbox.mkdir()
+    other = {first.replace("a", "b", 1).replace("1", "2"): course.answered()}
+    course.download("inbox/tiny.zip", {first: course.answered(mean="")} | other)
+    if not is_fresh:
+        assert shown(course.grade()["a"]) == ("6", "7", "ok")
+    course.download(f"inbox/{download}", {second: course.answered()} | other)
+    for _ in range(2):
+        course.grade()
+        assert [shown(row) for row in course.table("grades.csv")] == [("7", "7", "ok")] * 2
+
+
 @pytest.mark.parametrize("with_headings", [False, True])
 def test_new_rows_can_be_filled_in_or_pasted(course, with_headings):
     course.hand_in("a", course.answered())

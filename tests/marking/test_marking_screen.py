@@ -23,6 +23,14 @@ def points(book):
     return [row.questions["why"].points for row in book.rows("hw")]
 
 
+def test_the_counter_moves_with_each_mark(address, new_tab):
+    page = new_tab(address)
+    for key, done in ("f", 1), ("u", 0):
+        press(page, key)
+        expect(page.locator("#done")).to_have_text(f"{done} of 4 done")
+        expect(page.locator("#done progress")).to_have_attribute("value", str(done))
+
+
 def test_quick_keys_each_reach_their_own_answer(book, term, address, new_tab):
     term.hand_in("Student E", words="")
     term.hand_in("Student F", words="")

@@ -29,6 +29,7 @@ async function saveMark() {
     const reply = await save(form, fieldsOf(form));
     form.elements.revision.value = reply.revision;
     find("#total").textContent = reply.points;
+    find("#done .done").textContent = find("#done progress").value = reply.done;
     form.classList.toggle("unsaved", entered(form) !== sent);
   } catch (failure) {
     if (failure.status === 409) return showTheirs(form);
