@@ -9,17 +9,18 @@ def label(option: object) -> str:
     """An option as text, so that 3, 3.0 and "3" are one option."""
     if isinstance(option, int | float):
         return f"{option:.12g}"
-    return " ".join(str(option).casefold().split())
+    return " ".join(str(option).split())
 
 
 def picked(key: Key, result: Plain) -> list[str]:
-    """The options that a result names, in the order of the key."""
+    """The options that a result names, in the order and the spelling of the key."""
     items = list(result.values()) if isinstance(result, dict) else result
-    labels = set(map(label, items if isinstance(items, list) else [items]))
-    if labels - set(key.options) or (key.kind == "choice" and len(labels) != 1):
+    labels = {label(item).casefold() for item in (items if isinstance(items, list) else [items])}
+    named = [option for option in key.options if option.casefold() in labels]
+    if len(named) < len(labels) or (key.kind == "choice" and len(labels) != 1):
         how_many = "one of" if key.kind == "choice" else "a list of any of"
         raise WrongFormError(f"be {how_many} {show(key.options)}")
-    return [option for option in key.options if option in labels]
+    return named
 
 
 def score(key: Key, result: Plain) -> tuple[float, list[str]]:
