@@ -13,7 +13,7 @@ def grade(
         list[Path] | None,
         typer.Argument(
             exists=True,
-            metavar="[PATH]...",
+            metavar="PATH",
             help="Notebooks, folders, and Canvas or Moodle zips. With none, it regrades.",
         ),
     ] = None,
@@ -42,7 +42,7 @@ def grade(
         Option(min=0, max=2**63 - 1, help="Draws the inputs.", show_default="random, then kept"),
     ] = None,
     trust: Annotated[
-        bool, Option("--trust", help="Run submissions even where they cannot be confined.")
+        bool, Option("--trust", help="Run submissions even where there is no sandbox.")
     ] = False,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
@@ -60,17 +60,8 @@ def grade(
     from regression_course.grading.whole_class import Options, grade_class
 
     options = Options(
-        out,
-        solutions,
-        timeout,
-        memory,
-        seed,
-        jobs,
-        trust,
-        roster or [],
-        marks,
-        scheduler,
-        gradescope,
+        *(out, solutions, timeout, memory, seed, jobs, trust),
+        *(roster or [], marks, scheduler, gradescope),
     )
     grade_class(paths or [], options, Console())
 

@@ -94,7 +94,7 @@ def gradescope(
     trust: Annotated[
         bool,
         typer.Option(
-            "--trust", help="Run submissions unconfined, where they could read the answers."
+            "--trust", help="Run submissions with no sandbox. They could read the answers."
         ),
     ] = False,
 ) -> None:

@@ -13,7 +13,7 @@ from regression_course import lessons
 from regression_course.files import Files, read_files
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel has the problem sets inside the package, for `course new`. No handout may have them.
+# A wheel has the solutions in the package, for `course new` and `slides`. No handout may.
 _IN_WHEEL = _PACKAGE / "with_answers"
 WITH_ANSWERS = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "solutions"
 

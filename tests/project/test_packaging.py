@@ -47,6 +47,7 @@ def test_the_wheel_works_outside_the_checkout_and_hands_out_no_solution(tmp_path
         in python("-m", "regression_course", "check", "my-course/02_least_squares.ipynb").stdout
     )
 
+    assert python("-m", "regression_course", "slides", "00", "--frames", "1").returncode == 0
     assert python("-m", "regression_course", "new", "term").returncode == 0
     sets = {path.name for path in ROOT.glob("solutions/homework/*.ipynb")}
     assert sets < {path.name for path in tmp_path.glob("term/solutions/*.ipynb")}

@@ -118,9 +118,17 @@ def test_the_speaker_sees_the_notes_and_the_minutes(page, deck):
 
 def test_a_lesson_with_no_slides_gets_a_message(small_lesson, tmp_path):
     small_lesson(tmp_path)
-    result = subprocess.run([*COURSE, "slides"], cwd=tmp_path, capture_output=True, text=True)
+    result = subprocess.run(
+        [*COURSE, "slides", "spr"], cwd=tmp_path, capture_output=True, text=True
+    )
     assert result.returncode == 2
     assert "There are no slides in springs.ipynb" in result.stderr
+
+
+def test_the_courses_own_lessons_are_found_from_any_folder(small_lesson, tmp_path):
+    small_lesson(tmp_path)
+    subprocess.run([*COURSE, "slides", "00", "--frames", "1"], cwd=tmp_path, check=True)
+    assert "Hubble" in (tmp_path / "slides/00_start_here.html").read_text("utf-8")
 
 
 def cut_off(page, deck):
