@@ -27,6 +27,9 @@ for command in (check, build, slides, new, release, grade, mark, merge, gradesco
 
 
 def app() -> None:
+    # jsonschema would spend over a second on this optional parser, for a format that Jupyter's
+    # schemas do not use. None makes its import fail.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot hold ✓ or χ
     try:
