@@ -26,6 +26,7 @@ def _coordinates(ax: Any) -> list[float]:
     blocks = [line.get_xydata() for line in ax.lines]
     blocks += [collection.get_offsets() for collection in ax.collections]
     blocks += [getattr(container, "datavalues", []) for container in ax.containers]
+    blocks += [image.get_array() for image in ax.images]
     numbers = np.concatenate([[], *(np.asarray(block, float).ravel() for block in blocks)])
     return np.unique(numbers[:MAX_VALUES]).tolist()
 
@@ -45,7 +46,10 @@ def score(key: Key, result: Plain) -> tuple[float, list[str]]:
     """Some panel must draw each of the key's columns. Without labels, that earns half."""
     drawn = [panel for panel in _readable(result) if panel["drawn"]]
     if not drawn:
-        raise WrongFormError("have something drawn in it")
+        raise WrongFormError(
+            "have something drawn in it. Give the fig of plt.subplots(), "
+            "since plt.gcf() is a new, empty figure after plt.show()"
+        )
     columns = key.cases[0].expected
     showing = [p for p in drawn if all(_shows(p["drawn"], column) for column in columns)]
     if not showing:

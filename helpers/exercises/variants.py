@@ -48,8 +48,7 @@ class Variant:
 
         shown = self._shown(name)
         if shown["task"]:
-            task = shown["task"]
-            display({"text/markdown": f"**Your task.** {task}", "text/plain": task}, raw=True)
+            display(_Task(shown["task"]))
         data = unpack_input(shown["data"])
         if not isinstance(data, str):
             return data
@@ -67,6 +66,16 @@ class Variant:
         if name not in pools:
             raise ValueError(f"There is no problem {name!r}. This set has: {', '.join(pools)}.")
         return pools[name][place_in_pool(self.problem_set, name, self.student_id, len(pools[name]))]
+
+
+class _Task(str):
+    """Markdown in a notebook, and plain text anywhere else."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_markdown_(self) -> str:
+        return f"**Your task.** {self}"
 
 
 def canonical_id(student_id: object) -> str:

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import special
 
-from helpers import check, fit_line, plots
+from helpers import Variant, check, fit_line, plots
 from helpers.exercises import Exercise, Problem
 from helpers.exercises.attempts import attempt
 from helpers.exercises.following import follow_through
@@ -66,6 +66,12 @@ def test_half_credit_needs_the_students_own_wrong_choice(degree, height, points)
     keys = [stored(choice.key()), stored(value.key())]
     verdicts = follow_through(keys, [verdict(keys[0], degree), verdict(keys[1], height)])
     assert [v.points for v in verdicts] == [degree == 2, points]
+
+
+def test_a_task_is_plain_text_outside_jupyter(capsys):
+    Problem("spring", lambda rng: {"load": 3}, task="Hang {{ load }} N.")
+    Variant("set", "sample").problem("spring")
+    assert capsys.readouterr().out.endswith("\nHang 3 N.\n")
 
 
 def test_a_choice_has_a_hint_for_each_wrong_option():
@@ -164,6 +170,7 @@ def test_a_figure_must_show_the_data_on_labelled_axes():
         (drawn("plot", x[1:], y[1:], **labels), 2),
         (drawn("plot", x, y, xlabel="x (m)"), 1),
         (drawn("plot", x, y + 0.01, **labels), 0),
+        (drawn("imshow", [x, y], **labels), 2),
         (plt.figure(), 0),
         ("figure.png", 0),
     ]
