@@ -9,14 +9,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from regression_course import lessons
-from regression_course.lessons import WRITE_HERE
+from regression_course.lessons import HEADING, WRITE_HERE
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
-HEADING = re.compile(
-    r"\*\*Your (?P<kind>answer|figure)\*\* \(`(?P<name>\w+)`, (?P<points>\d+(\.\d+)?) points?\)"
-)
 _RUBRIC = re.compile(r"^\W*Rubric\W*$", re.MULTILINE | re.IGNORECASE)
 _RUBRIC_LINE = re.compile(r"[-*] +\((?P<points>[-+−]?\d*\.?\d+)\) +(?P<text>.+)", re.DOTALL)
 _PROBLEM = re.compile(r"""\.problem\(\s*["'](\w+)["']""")

@@ -1,7 +1,6 @@
 """Find what a student wrote or drew for each question that a person marks."""
 
 import hashlib
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Protocol
@@ -10,10 +9,10 @@ from urllib.parse import unquote
 import msgspec
 
 from regression_course.gradebook.work import Answer
-from regression_course.lessons import WRITE_HERE
+from regression_course.lessons import HEADING, WRITE_HERE
 from regression_course.running.planning import cells_to_run
-from regression_course.running.submitted import Cell, runnable
-from regression_course.written import HEADING, WrittenQuestion, picture_uris
+from regression_course.running.submitted import Cell, parse_notebook, runnable
+from regression_course.written import WrittenQuestion, picture_uris
 
 MAX_WRITTEN = 20_000  # characters kept of an answer, apart from its pictures
 ELSEWHERE = "[Nothing is under the question. This is from elsewhere in the notebook.]"
@@ -152,8 +151,7 @@ def _with_pictures_named(text: str, pasted: Mapping[str, str], attachments: dict
 
 def pasted_pictures(content: bytes) -> dict[int, dict[str, str]]:
     try:
-        text = content.decode(json.detect_encoding(content))
-        stored = msgspec.json.decode(text, type=_NotebookPictures).cells
+        stored = parse_notebook(content, _NotebookPictures).cells
     except (ValueError, msgspec.DecodeError):
         return {}  # the marker is shown that a picture is missing
     return {index: picture_uris(cell.attachments or {}) for index, cell in enumerate(stored)}

@@ -5,7 +5,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from regression_course.checking.practice_run import Checked
-from regression_course.checking.report import BLANK
 
 
 def write_junit(path: Path, notebooks: Sequence[Checked]) -> None:
@@ -25,9 +24,9 @@ def write_junit(path: Path, notebooks: Sequence[Checked]) -> None:
             case = ElementTree.SubElement(
                 suite, "testcase", classname=_xml_text(checked.path.stem), name=answer.name
             )
-            if answer.is_blank:
+            if answer.advice:
                 kind = "failure" if answer.points else "skipped"
-                ElementTree.SubElement(case, kind, message="blank").text = BLANK
+                ElementTree.SubElement(case, kind, message="blank").text = answer.advice
         for count, found in ("tests", "*"), ("failures", "*/failure"), ("skipped", "*/skipped"):
             suite.set(count, str(len(suite.findall(found))))
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -24,6 +24,7 @@ from regression_course.running.messages import Limits
 
 _SYMBOLS = {
     "done": ("✓", "green"),
+    "ready": ("•", ""),
     "wrong": ("✗", "red"),
     "unchecked": ("?", "yellow"),
     "blank": ("○", ""),
@@ -68,14 +69,14 @@ def _print(folder: Path, notebooks: Sequence[Progress], console: Console) -> Non
         written = _marks([item for item in notebook.items if item.is_written])
         table.add_row(Text(notebook.file), exercises, written, _count(notebook.items))
     console.print(table)
-    console.print("\n✓ done   ✗ not right yet   ○ not started")
+    console.print("\n✓ right   • ready to be marked   ✗ not right yet   ○ not started")
     for notebook in notebooks:
         if notebook.problem:
             console.print(Text(f"{notebook.file}: {notebook.problem}", "yellow"))
     if step := next_step(notebooks):
         console.print(Text(f"Next: {step.item.name}, in {step.file}", "bold"))
         console.print(Text(f"For points and hints: course check {folder / step.file}"))
-    else:
+    elif not any(notebook.problem for notebook in notebooks):
         console.print(Text("Everything is done.", "bold"))
 
 
@@ -84,4 +85,4 @@ def _marks(items: Sequence[Item]) -> Text:
 
 
 def _count(items: Sequence[Item]) -> str:
-    return f"{sum(item.state == 'done' for item in items)} / {len(items)}"
+    return f"{sum(item.is_finished for item in items)} / {len(items)}"

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 from helpers.locations import NOTEBOOKS
 from regression_course import lessons
+from regression_course.lessons import HEADING
 from regression_course.running.submitted import Submitted, read_cells
-from regression_course.written import HEADING, WrittenQuestion, written_questions
+from regression_course.written import WrittenQuestion, written_questions
 from regression_course.written_answers import ELSEWHERE, find_answers
+
+BLANK = "blank. Write your answer under its heading."
+LOST = "its heading is gone. Put this line above your answer, in a Markdown cell:\n"
 
 
 @dataclass(frozen=True)
 class WrittenAnswer:
     name: str
     points: float
-    is_blank: bool
+    advice: str  # what is left to do, if anything
 
 
 def unchanged_cells(notebook: Submitted, held: Iterable[str]) -> set[str]:
@@ -42,4 +46,7 @@ def written_answers_in(
         is_in_the_question = bool(question.text) and question.text not in given
         return not is_in_the_question and (not answer or answer.startswith(ELSEWHERE))
 
-    return [WrittenAnswer(one.name, one.points, is_blank(one)) for one in questions]
+    found = [WrittenAnswer(q.name, q.points, BLANK if is_blank(q) else "") for q in questions]
+    headings = HEADING.finditer("\n".join(notebook.origin.questions))
+    lost = (heading for heading in headings if heading["name"] not in answers)
+    return found + [WrittenAnswer(q["name"], float(q["points"]), LOST + q[0]) for q in lost]

@@ -40,7 +40,7 @@ class Checked:
         """Exercises for practice count only in a notebook that has no others."""
         counted = {key.name for key in self.keys if key.points} or {k.name for k in self.keys}
         all_right = all(v.passes for v in self.run.verdicts if v.name in counted)
-        return all_right and not any(answer.is_blank and answer.points for answer in self.written)
+        return all_right and not any(answer.advice and answer.points for answer in self.written)
 
 
 def check_notebooks(paths: Sequence[Path], launcher: Spawner, limits: Limits) -> Iterator[Checked]:

@@ -1,6 +1,5 @@
 """How far a student has got in a folder of notebooks, read from the saved files alone."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,14 +10,15 @@ from typing import Literal
 import msgspec
 
 from regression_course import lessons
-from regression_course.checking.own_work import unchanged_cells, written_answers_in
+from regression_course.checking.advice import advice_on_id
+from regression_course.checking.own_work import BLANK, unchanged_cells, written_answers_in
 from regression_course.errors import CourseError
 from regression_course.running.names import gives_answer
-from regression_course.running.submitted import Submitted, read_submitted, runnable
+from regression_course.running.submitted import Submitted, parse_notebook, read_submitted, runnable
 
-State = Literal["done", "wrong", "unchecked", "blank"]
+State = Literal["done", "ready", "wrong", "unchecked", "blank"]
 # By the mark that a check prints. "•" is an answer of the right form, which only grading can judge.
-STATES: dict[str, State] = {"✓": "done", "•": "done", "✗": "wrong"}
+STATES: dict[str, State] = {"✓": "done", "•": "ready", "✗": "wrong"}
 _TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
 _LAST_NEEDED = re.compile(r"\*\*You need\*\*(?:(?!\*\*).)*\b(\d\d)\b")
 
@@ -32,6 +32,10 @@ class Item:
     cell: int  # where the answer goes, counted from 0
     is_written: bool = False
 
+    @property
+    def is_finished(self) -> bool:
+        return self.state in ("done", "ready")
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -40,7 +44,7 @@ class Progress:
     items: list[Item] = field(default_factory=list)
     saved_at: int = 0
     follows: str = ""  # the number of the last lesson that a problem set says it needs
-    problem: str = ""  # why the file could not be read or run
+    problem: str = ""  # why the file could not be read or run, or would lose marks
 
     @property
     def is_started(self) -> bool:
@@ -80,7 +84,7 @@ def next_step(notebooks: Sequence[Progress]) -> Step | None:
     latest = max(started, key=lambda index: notebooks[index].saved_at, default=0)
     for notebook in [*notebooks[latest:], *notebooks[:latest]]:
         for item in notebook.items:
-            if item.state != "done":
+            if not item.is_finished:
                 return Step(notebook.file, notebook.title, item, notebook.is_started)
     return None
 
@@ -106,16 +110,20 @@ def _read(path: Path, saved_at: int) -> Progress:
     given = unchanged_cells(notebook, [path.stem])
     items = _exercises(notebook, given, _printed(content))
     not_attempted = {item.name for item in items if item.state == "blank"}
+    problems = advice_on_id(path.parent, runnable(notebook.cells))
     for answer in written_answers_in(notebook, given, not_attempted):
         cell = _first_cell([cell.source for cell in notebook.cells], rf"\*\* \(`{answer.name}`,")
-        items.append(Item(answer.name, "blank" if answer.is_blank else "done", cell, True))
+        items.append(Item(answer.name, "blank" if answer.advice else "ready", cell, True))
+        if answer.advice not in ("", BLANK):
+            problems.append(f"{answer.name}: {answer.advice}")
 
     opening = next((cell.source for cell in notebook.cells if cell.cell_type == "markdown"), "")
     title = _TITLE.search(opening)
     needed = None if path.name[0].isdigit() else _LAST_NEEDED.search(opening)
     items.sort(key=lambda item: item.cell)
     follows = needed[1] if needed else ""
-    return Progress(path.name, title[1] if title else path.stem, items, saved_at, follows)
+    name = title[1] if title else path.stem
+    return Progress(path.name, name, items, saved_at, follows, "\n".join(problems))
 
 
 def _exercises(notebook: Submitted, given: set[str], printed: dict[int, str]) -> list[Item]:
@@ -143,8 +151,7 @@ def _first_cell(sources: Sequence[str], pattern: str) -> int:
 
 def _printed(content: bytes) -> dict[int, str]:
     try:
-        text = content.decode(json.detect_encoding(content))
-        cells = msgspec.json.decode(text, type=_NotebookOutputs).cells
-    except msgspec.DecodeError:
+        cells = parse_notebook(content, _NotebookOutputs).cells
+    except (ValueError, msgspec.DecodeError):
         return {}  # the answers then count as not checked
     return {i: "".join("".join(out.text) for out in cell.outputs) for i, cell in enumerate(cells)}

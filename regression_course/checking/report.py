@@ -7,7 +7,6 @@ from rich.text import Text
 from regression_course.checking.practice_run import Checked
 
 COLOURS = {"right": "green", "well formed": "", "not attempted": ""}
-BLANK = "blank. Write your answer under its heading."
 
 
 def print_points(checked: Checked, console: Console) -> None:
@@ -41,7 +40,7 @@ def _written_table(checked: Checked) -> Table:
     table.add_column("Points", justify="right", no_wrap=True)
     table.add_column("Your answer", overflow="fold")
     for answer in checked.written:
-        points = f"{0 if answer.is_blank else '?'} / {answer.points:g}"
-        name = Text(answer.name, style="red" if answer.is_blank else "")
-        table.add_row(name, points, BLANK if answer.is_blank else "filled in.")
+        points = f"{0 if answer.advice else '?'} / {answer.points:g}"
+        name = Text(answer.name, style="red" if answer.advice else "")
+        table.add_row(name, points, Text(answer.advice or "filled in."))
     return table

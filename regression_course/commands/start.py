@@ -32,7 +32,7 @@ def start(
         folder.mkdir(parents=True, exist_ok=True)
         for line in update_workspace(NOTEBOOKS, folder):
             typer.echo(line)
-    typer.echo(f"Your lessons are in {folder.resolve()}")
+    typer.echo(f"Your notebooks are in {folder.resolve()}")
     if lab:
         from regression_course.lab.server import serve
 

@@ -10,6 +10,7 @@ from .libraries import declared_libraries as declared_libraries
 from .libraries import libraries_of as libraries_of
 from .libraries import modules_of as modules_of
 from .markers import COLAB_CELL as COLAB_CELL
+from .markers import HEADING as HEADING
 from .markers import MARKING as MARKING
 from .markers import NAMED_EXERCISE as NAMED_EXERCISE
 from .markers import PROBLEM_SET as PROBLEM_SET

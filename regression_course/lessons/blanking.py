@@ -12,6 +12,7 @@ from regression_course.errors import CourseError
 from regression_course.lessons.markers import (
     ANY_MARKER,
     COLAB_CELL,
+    HEADING,
     SOLUTION,
     WRITE_HERE,
     cell_digest,
@@ -51,7 +52,9 @@ def student_copy(solution: NotebookNode) -> NotebookNode:
             blank.attachments = shown
         copy.cells.append(blank)
     digests = " ".join(cell_digest(cell.source) for cell in copy.cells)
-    origin = {"fingerprint": fingerprint(copy), "cells": digests}
+    prose = "\n".join(cell.source for cell in copy.cells if cell.cell_type == "markdown")
+    questions = [heading[0] for heading in HEADING.finditer(prose)]
+    origin = {"fingerprint": fingerprint(copy), "cells": digests, "questions": questions}
     copy.metadata = {"kernelspec": KERNEL, "course": origin}
     return copy
 

@@ -25,6 +25,9 @@ ANY_MARKER = re.compile(r"(BEGIN|END)[ _-]*SOLUTION", re.IGNORECASE)
 NAMED_EXERCISE = re.compile(r"""\b(?:check|Exercise)\(\s*(?:name=)?["'](\w+)["']""")
 STUDENT_ID = re.compile(r"""^student_id\s*=\s*(["']?)([^"'#;\n]*)\1[^#;\n]*""", re.MULTILINE)
 PROBLEM_SET = re.compile(r"""^([^#\n]*\bVariant\(\s*["'])([^"'\n]+)""", re.MULTILINE)
+HEADING = re.compile(
+    r"\*\*Your (?P<kind>answer|figure)\*\* \(`(?P<name>\w+)`, (?P<points>\d+(\.\d+)?) points?\)"
+)
 WRITE_HERE = "*Double-click here, and write your answer in place of this line.*"
 COLAB_CELL = """\
 # In Google Colab, run this cell first. Anywhere else it does nothing.

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from typing import TypeVar
 
 import msgspec
 
@@ -14,6 +15,8 @@ MAX_NOTEBOOK = 500 * MEGABYTE
 MAX_SOURCE = 10 * MEGABYTE
 MAX_CELLS = 2_000
 _DEFINITION = re.compile(r"^def +(\w+)", re.MULTILINE)
+
+Parts = TypeVar("Parts", bound=msgspec.Struct)
 
 
 class Cell(msgspec.Struct, frozen=True):
@@ -37,6 +40,7 @@ class Origin(msgspec.Struct):
     exercises: dict[str, str] = {}  # the version of each
     cells: str = ""  # a digest of each, with spaces between
     files: list[str] | None = None  # the data that came with it
+    questions: list[str] = []  # the heading of each written answer
 
 
 class _StoredMetadata(msgspec.Struct):
@@ -48,6 +52,13 @@ class Submitted(msgspec.Struct):
     origin: Origin
 
 
+def parse_notebook(content: bytes, parts: type[Parts]) -> Parts:
+    """Only the `parts` that are asked for. UTF-8 is parsed in place, since it may be huge."""
+    encoding = json.detect_encoding(content)
+    source = content if encoding == "utf-8" else content.decode(encoding)
+    return msgspec.json.decode(source, type=parts)
+
+
 def read_cells(content: bytes) -> list[Cell]:
     return read_submitted(content).cells
 
@@ -57,9 +68,7 @@ def read_submitted(content: bytes) -> Submitted:
     if len(content) > MAX_NOTEBOOK:
         raise CourseError(f"It is larger than {MAX_NOTEBOOK // MEGABYTE} MB.")
     try:
-        if (encoding := json.detect_encoding(content)) != "utf-8":
-            content = content.decode(encoding).encode()
-        notebook = msgspec.json.decode(content, type=_StoredNotebook)
+        notebook = parse_notebook(content, _StoredNotebook)
         stored = notebook.cells
         if len(stored) > MAX_CELLS or sum(len(cell.source) for cell in stored) > MAX_SOURCE:
             raise CourseError(

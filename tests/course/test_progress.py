@@ -2,13 +2,15 @@
 
 import os
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
 
+from helpers.exercises.variants import pool_file
 from helpers.locations import NOTEBOOKS
 from regression_course.checking.progress import next_step, saved_progress
-from regression_course.lessons import WRITE_HERE
+from regression_course.lessons import WRITE_HERE, read_notebook, student_copy, write_notebook
 
 START, SQUARES, SET = "00_start_here.ipynb", "02_least_squares.ipynb", "hw03_error_bars.ipynb"
 BLANK = "raise NotImplementedError  # replace this line with your code"
@@ -58,8 +60,36 @@ def test_an_exercise_takes_the_state_of_its_own_saved_check(folder):
 def test_the_next_step_is_in_the_notebook_that_was_last_worked_on(folder):
     edit(folder / START, "def to_kelvin", BLANK, "return 0")
     edit(folder / SQUARES, WRITE_HERE, WRITE_HERE, "Because it is so.")
-    assert list(states(folder, SQUARES).values()).count("done") == 1
+    assert list(states(folder, SQUARES).values()).count("ready") == 1
     assert next_step(saved_progress(folder)).file == SQUARES
+
+
+def problem(folder, file):
+    return next(one.problem for one in saved_progress(folder) if one.file == file)
+
+
+def test_an_answer_that_only_has_the_right_form_gets_no_tick(folder):
+    edit(folder / SET, "bulb_trouble = ...", "...", '"none"')
+    edit(folder / SET, 'check("bulb_trouble"', printed="• bulb_trouble: the form is right.\n")
+    assert states(folder, SET)["bulb_trouble"] == "ready"
+
+
+def test_a_handout_says_that_the_sample_earns_nothing(folder):
+    (folder / pool_file(Path(SET).stem)).touch()
+    assert "earns no marks" in problem(folder, SET)
+    edit(folder / SET, 'student_id = "sample"', '"sample"', '"007"')
+    assert problem(folder, SET) == ""
+
+
+def test_a_question_is_not_forgotten_when_its_heading_is_overwritten(course, folder):
+    solution = read_notebook(Path(__file__).parents[2] / "solutions" / SQUARES)
+    notebook = student_copy(solution)
+    cell = next(cell for cell in notebook.cells if WRITE_HERE in cell.source)
+    heading, cell.source = cell.source.splitlines()[0], "Because it is so."
+    write_notebook(folder / SQUARES, notebook)
+    assert states(folder, SQUARES)[heading.split("`")[1]] == "blank"
+    assert heading in problem(folder, SQUARES)
+    assert "its heading is gone" in course("check", SQUARES, cwd=folder, code=1)
 
 
 def test_a_bare_check_runs_the_answers_and_goes_past_a_damaged_file(course, folder):

@@ -99,7 +99,7 @@ def test_a_check_that_is_saved_shows_in_the_panel(page):
     page.keyboard.press("Shift+Enter")
     for body, said, state in [
         ("celsius - 273.15", "Which way should the shift go?", "not right yet"),
-        ("celsius + 273.15", "✓ to_kelvin", "done"),
+        ("celsius + 273.15", "✓ to_kelvin", "right"),
     ]:
         select_cell(page, "def to_kelvin").locator(".cm-content").click()
         page.keyboard.press("ControlOrMeta+a")
@@ -218,7 +218,7 @@ def test_a_written_answer_goes_in_after_a_double_click(page, lab):
     (answer,) = (source for source in sources if "a bad odds" in source)
     assert answer.startswith("**Your answer**")
     assert "Double-click" not in answer
-    expect(page.get_by_role("button", name="(written): done")).to_have_count(1)
+    expect(page.get_by_role("button", name="(written): ready to be marked")).to_have_count(1)
 
 
 def test_the_next_day_opens_where_the_student_left_off(page, lab):

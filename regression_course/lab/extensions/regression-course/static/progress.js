@@ -2,7 +2,8 @@
 import { goToCell } from "./places.js";
 
 const STATES = {
-  done: ["✓", "done"],
+  done: ["✓", "right"],
+  ready: ["•", "ready to be marked"],
   wrong: ["✗", "not right yet"],
   unchecked: ["?", "not checked: run its check, and save"],
   blank: ["○", "not started"],
@@ -54,17 +55,17 @@ function page({ notebooks, next }, current, open) {
   const items = notebooks.flatMap((notebook) => notebook.items);
   const advice = next
     ? button(`Next: ${next.item.name}, in ${next.title}`, "next", () => open(next.file, next.item.cell))
-    : element("p", "next", "Everything is done.");
+    : element("p", "next", notebooks.some((n) => n.problem) ? "See the note below." : "Everything is done.");
   return [
     element("header", "", element("h2", "", `${countDone(items)} of ${items.length} done`), advice),
     ...notebooks.map((notebook) => row(notebook, notebook.file === current, open)),
-    element("p", "note", "✓ done  ✗ not right yet  ? not checked  ○ not started. Save to update."),
+    element("p", "note", "✓ right  • ready to be marked  ✗ not right yet  ? not checked  ○ not started. Save to update."),
   ];
 }
 
 function row({ file, title, items, problem }, isCurrent, open) {
   const heading = button(title, "title", () => open(file));
-  heading.append(element("span", "count", problem ? "?" : `${countDone(items)}/${items.length}`));
+  heading.append(element("span", "count", items.length ? `${countDone(items)}/${items.length}` : "?"));
   const marks = items.map(({ name, state, cell, is_written }) => {
     const [symbol, meaning] = STATES[state];
     const label = is_written ? `${name} (written)` : name;
@@ -72,10 +73,10 @@ function row({ file, title, items, problem }, isCurrent, open) {
     mark.title = mark.ariaLabel = `${label}: ${meaning}`;
     return mark;
   });
-  return element("section", isCurrent ? "current" : "", heading, ...marks, problem);
+  return element("section", isCurrent ? "current" : "", heading, ...marks, element("div", "problem wrong", problem));
 }
 
-const countDone = (items) => items.filter(({ state }) => state === "done").length;
+const countDone = (items) => items.filter(({ state }) => state === "done" || state === "ready").length;
 
 function button(text, className, onclick) {
   return Object.assign(element("button", className, text), { onclick, ariaLabel: text });
