@@ -1,5 +1,7 @@
 """Judge a choice of one option, or of several."""
 
+from itertools import combinations
+
 from helpers.exercises.forms import WrongFormError
 from helpers.exercises.keys import Key
 from helpers.exercises.plain import Plain, show
@@ -37,8 +39,9 @@ def score(key: Key, result: Plain) -> tuple[float, list[str]]:
 
 
 def near_misses(key: Key) -> list[list[str]]:
-    """The wrong choices that differ from the right one by one option."""
+    """The wrong choices that differ from the right one by one option, or that lack two."""
     right = picked(key, key.cases[0].expected)
     if key.kind == "choice":
         return [[option] for option in key.options if option not in right]
-    return [picked(key, list(set(right) ^ {option})) for option in key.options]
+    changes = [*combinations(key.options, 1), *combinations(right, 2)]
+    return [picked(key, list(set(right) ^ set(change))) for change in changes]

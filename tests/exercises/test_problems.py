@@ -74,6 +74,18 @@ def test_a_task_is_plain_text_outside_jupyter(capsys):
     assert capsys.readouterr().out.endswith("\nHang 3 N.\n")
 
 
+@pytest.mark.parametrize(
+    ("rows", "points"), [([1, 2, 4], 4), ([1, 2], 2), ([4], 2), ([1, 2, 4, 8], 2), ([], 0)]
+)
+def test_half_credit_follows_a_list_with_one_wrong_or_two_missing(rows, points):
+    problem = constant(rows=[1, 2, 4])
+    choice = Exercise("rows", lambda f: f.rows, problem=problem, options=range(9), points=1)
+    value = Exercise("total", lambda f, r: sum(r), problem=problem, follows="rows", points=4)
+    keys = [stored(choice.key()), stored(value.key())]
+    verdicts = follow_through(keys, [verdict(keys[0], rows), verdict(keys[1], sum(rows))])
+    assert verdicts[1].points == points
+
+
 def test_a_choice_has_a_hint_for_each_wrong_option():
     exercise = Exercise("c", "too small", options={"too small": "", "bent": "Plot it."}, points=1)
     assert verdict(exercise, " Too  Small").points == 1
