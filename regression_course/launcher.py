@@ -56,7 +56,7 @@ def run_in_handout(root: Path, arguments: list[str]) -> int:
 
 def python_to_use() -> str:
     """This Python if every library has a wheel for it. If not, one that uv finds or fetches."""
-    oldest = (3, 12) if sysconfig.get_platform() == "win-arm64" else (3, 11)
+    oldest = (3, 13) if sysconfig.get_platform() == "win-arm64" else (3, 11)
     return sys.executable if oldest <= sys.version_info < (3, 14) else FALLBACK_PYTHON
 
 

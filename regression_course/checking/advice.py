@@ -13,6 +13,7 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)[\w.]* +import|import +(\w+))", re.M
 _ALWAYS_THERE = {
     *sys.stdlib_module_names,
     *("helpers", "numpy", "scipy", "pandas", "matplotlib", "mpl_toolkits", "pylab"),
+    *("statsmodels", "sklearn"),
     *("IPython", "ipywidgets", "PIL", "tqdm"),
 }
 

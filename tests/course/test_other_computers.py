@@ -23,7 +23,7 @@ LESSON = NOTEBOOKS / "00_start_here.ipynb"
     [
         ((3, 9, 6), "macosx-10.9-universal2", False),
         ((3, 11, 0), "win-amd64", True),
-        ((3, 11, 0), "win-arm64", False),
+        ((3, 12, 0), "win-arm64", False),
         ((3, 13, 9), "win-arm64", True),
         ((3, 14, 0), "linux-x86_64", False),
     ],
