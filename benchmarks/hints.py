@@ -12,10 +12,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.exercises import hints, relations
+import numpy as np
+
 from helpers.exercises.attempts import attempt
 from helpers.exercises.explanations import explanation
 from helpers.exercises.keys import Key, read_keys
+from helpers.exercises.relations import exact_relation, loose_relation
 from helpers.exercises.verdicts import Verdict, judge
 from helpers.locations import NOTEBOOKS
 from regression_course.mutation.watchdog import within
@@ -43,12 +45,17 @@ def source_of_hint(key: Key, outcome: dict, verdict: Verdict) -> str:
         return "The form, or a forbidden routine"
     if "error" in outcome:
         return "An error, explained" if explanation(outcome["error"]) else NO_HINT
-    if hint := hints.general_hint(key, outcome["results"]):
-        if hint in key.slips:
-            return "A mutant"
-        is_exact = hint == relations.exact_relation(key, outcome["results"])
-        return "An exact relation" if is_exact else "A loose relation"
-    is_form = any(words in verdict.message for words in ABOUT_THE_FORM)
+    said = verdict.message
+    if any(hint in said for hint in key.slips):
+        return "A mutant"
+    with np.errstate(all="ignore"):
+        if exact_relation(key, outcome["results"]):
+            return "An exact relation"
+        if "never uses" in said:
+            return "An unused argument"
+        if loose_relation(key, outcome["results"]):
+            return "A loose relation"
+    is_form = any(words in said for words in ABOUT_THE_FORM)
     return "The form, or a forbidden routine" if is_form else NO_HINT
 
 

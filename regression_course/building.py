@@ -19,6 +19,7 @@ from regression_course import lessons
 from regression_course.errors import CourseError
 from regression_course.files import write_files
 from regression_course.kernel import Run, run_in_kernel, unattended
+from regression_course.mutation.reviewing import hints_from_mutants
 from regression_course.variants.proving import Proof, prove_variants
 from regression_course.written import faults_in_questions
 
@@ -68,7 +69,7 @@ def run_solution(
     everyone = [SAMPLE_ID, *ids]
     solution, report = run(source, str(path), data, "report_on_solution", secret, everyone)
 
-    keys = [Key.from_json(key) for key in report["keys"]]
+    keys = lessons.with_slips(map(Key.from_json, report["keys"]), lessons.stored_slips(source))
     stated, checked = {key.name for key in keys}, set(lessons.exercise_names(student))
     faults = [*report["faults"], *faults_in_questions(source)]
     faults += [f"{name}: no marking cell states it." for name in sorted(checked - stated)]
@@ -164,6 +165,10 @@ def build(path: Path, out: Path, variants: int = 50) -> BuiltLesson:
     if lesson.is_problem_set:
         with unattended() as run:
             lesson = replace(lesson, proof=prove_problems(lesson, run, variants))
+    if any(key.is_function for key in lesson.keys):
+        slips = hints_from_mutants(path)
+        lessons.store_slips(lesson.solution, slips)
+        lesson = replace(lesson, keys=lessons.with_slips(lesson.keys, slips))
     refuse_edited_copy(out / path.name)
     if path.read_bytes() != before:
         raise CourseError(f"{path} was saved while it was being built. Build it again.")
@@ -214,7 +219,12 @@ def _same_keys(stored: list[Key], fresh: list[Key]) -> bool:
 def _results(key: Key) -> list[list[Plain]]:
     """What the answer gives in each case, and then what each mistake gives."""
     by_case = [[case.expected, *case.mistaken] for case in key.cases]
-    return [list(results) for results in zip(*by_case, strict=True)]
+    return [list(map(_unless_raised, results)) for results in zip(*by_case, strict=True)]
+
+
+def _unless_raised(result: Plain) -> Plain:
+    """An error's words change with the version of a library."""
+    return None if isinstance(result, dict) and "raises" in result else result
 
 
 def _without_results(key: Key) -> Plain:

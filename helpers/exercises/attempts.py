@@ -1,7 +1,10 @@
 """Run an answer on an exercise's inputs. This side never sees an expected result."""
 
+import dis
 import linecache
+import re
 import traceback
+from types import FunctionType
 from typing import Any
 
 from helpers.exercises.figures import panels
@@ -15,7 +18,7 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
     """Return one of these, as plain data. Pass `...` for an answer that was never defined.
 
     - ``{"blank": True}``
-    - ``{"results": [one per case]}``
+    - ``{"results": [one per case]}``, and ``"unused"`` if it never reads some of its arguments
     - ``{"forbidden": "numpy.polyfit"}``
     - ``{"error": "TypeError: …", "before": [one per earlier case], "line": "return a / b"}``
     """
@@ -41,7 +44,17 @@ def attempt(question: dict[str, Plain], answer: Any) -> dict[str, Plain]:
             return {"error": text, "before": results, "line": line}
         if called:
             return {"forbidden": called[0]}
-    return {"results": results}
+    unused = _unused_arguments(answer) if question["is_function"] else []
+    return {"results": results} | ({"unused": unused} if unused else {})
+
+
+def _unused_arguments(answer: Any) -> list[str]:
+    if not isinstance(answer, FunctionType):
+        return []
+    code = answer.__code__
+    loads = (str(step.argval) for step in dis.get_instructions(code) if "LOAD_FAST" in step.opname)
+    used = {*re.findall(r"\w+", " ".join(loads)), *code.co_cellvars}  # one step may load two
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in used]
 
 
 def _own_line(error: BaseException, answer: Any) -> str:

@@ -26,7 +26,7 @@ EXPLANATIONS = {
     r"matmul|not aligned": (
         "In A @ B, A needs as many columns as B has rows. Check the order, and each transpose."
     ),
-    r"broadcast|same (length|size)|dimensions.* must match|inhomogeneous": (
+    r"broadcast|same (length|size)|differ in length|dimensions.* must match|inhomogeneous": (
         "Two arrays have shapes that do not fit. Print each .shape, and check each axis=, slice "
         "and mask. * works entry by entry, and @ is the matrix product."
     ),
@@ -34,15 +34,20 @@ EXPLANATIONS = {
         "The number of names to the left of = is not the number of things to the right."
     ),
     r"out of (bounds|range)": "An index or an axis is too large. They run from 0 to n − 1.",
-    r"as an integer|indices must be|valid indices|as indices|as a data type": (
-        "A count, a shape or an index must be a whole number, in the right place. / gives a float "
-        "and // a whole number, and a shape goes in brackets of its own, as in np.zeros((3, 2))."
+    r"as an integer|indices must be|valid indices|as indices": (
+        "A count or an index must be an int. / and np.floor give floats: use // or int(…)."
     ),
+    r"as a data type|Field elements|integer scalar arrays": (
+        "NumPy took your second argument for an option. Put the values in brackets of their own, "
+        "as in np.array([a, b]). To compare two arrays, use np.minimum and not np.min."
+    ),
+    r"OptimizeResult": "A minimiser returns a record. The best value is its attribute .x.",
     r"too many indices|scalar variable|not (subscriptable|iterable)|has no len": (
         "This has fewer dimensions than the line expects. Is it one number, or one row?"
     ),
     r"'(list|tuple)'|multiply sequence|concatenate (list|tuple)": (
-        "A list is not an array, and cannot do arithmetic. Wrap it in np.array(…)."
+        "This is a list or a tuple, which cannot do arithmetic. Pick one of its items, or wrap it "
+        "in np.array(…)."
     ),
     r"positional argument|keyword argument|multiple values for": (
         "A call does not match its function's arguments. Keep the `def` line as it was given, "

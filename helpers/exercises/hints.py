@@ -1,6 +1,7 @@
 """Recognise a slip by its results."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -40,15 +41,21 @@ def mistake_behind_error(key: Key, before: list[Plain], error: str) -> int | Non
     return None
 
 
-def general_hint(key: Key, results: list[Plain]) -> str:
-    """The best that can be said of a slip that the exercise's author did not list."""
+def general_hints(key: Key, results: list[Plain], unused: list[Plain]) -> Iterator[str]:
+    """What can be said of a slip that the exercise's author did not list."""
+    if names := ", ".join(f"`{name}`" for name in key.cases[0].inputs if name in unused):
+        yield f"Your function never uses {names}. Does it use something else instead?"
     with np.errstate(all="ignore"):
-        return exact_relation(key, results) or _mutant(key, results) or loose_relation(key, results)
+        hint = exact_relation(key, results) or _mutant(key, results) or loose_relation(key, results)
+    if hint:
+        yield hint
+    elif key.is_function and results.count(results[0]) == len(results):
+        yield "Your result is the same for every input. Does it use the arguments?"
 
 
 def _mutant(key: Key, results: list[Plain]) -> str:
     """The words for the slightly changed answer that gives these results, if there is one."""
-    digest = fingerprint(key, results[: len(results) - key.fresh_cases])
+    digest = fingerprint(key, results[: key.practice_count])
     return next((words for words, digests in key.slips.items() if digest in digests.split()), "")
 
 

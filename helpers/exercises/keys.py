@@ -62,9 +62,13 @@ class Key:
         }
 
     @property
+    def practice_count(self) -> int:
+        return len(self.cases) - self.fresh_cases
+
+    @property
     def version(self) -> str:
         """Tells apart exercises of the same name. A new hint or new last digits leave it alone."""
-        cases: Plain = [(case.inputs, case.expected) for case in self.cases]
+        cases: Plain = [(case.inputs, case.expected) for case in self.cases[: self.practice_count]]
         if self.sealed and self.personal and not self.problem:
             return UNKNOWN_VERSION
         if self.problem or self.is_secret:  # trying answers until the digest fits would find one

@@ -1,6 +1,5 @@
 """Prove that each exercise marks fairly. This runs in the kernel that has just run a notebook."""
 
-import re
 from collections.abc import Iterator
 from pkgutil import resolve_name
 from types import ModuleType
@@ -16,7 +15,6 @@ from helpers.exercises.values import attempt_on, right_choice
 from helpers.exercises.verdicts import judge
 
 FRESH_SEEDS = range(3)
-AUTHORS_SLIP = re.compile(r"^NameError|positional argument")  # other errors may be the mistake
 
 
 def report_on_solution(namespace: dict[str, Any], secret: str, ids: list[str]) -> Plain:
@@ -75,7 +73,7 @@ def _faults(exercise: Exercise, key: Key, namespace: dict[str, Any]) -> Iterator
     for index, (hint, wrong) in enumerate(exercise.mistakes):
         outcome = attempt({**key.question, "forbid": []}, wrong)
         verdict = judge(key, outcome)
-        if "blank" in outcome or AUTHORS_SLIP.search(outcome.get("error", "")):
+        if _is_broken(outcome):
             yield f"the mistake {hint!r} gave no result. {outcome.get('error', '')}"
         elif verdict.mistake != index:
             twin = "the right answer" if verdict.status == "right" else "an earlier mistake"
@@ -85,6 +83,13 @@ def _faults(exercise: Exercise, key: Key, namespace: dict[str, Any]) -> Iterator
     constant = agreement(key, expected, expected[:1] * len(expected)).all(axis=0)
     if key.points and key.is_function and constant.any():
         yield "a result is the same for all inputs, so a hard-coded one would earn points."
+
+
+def _is_broken(mistake: Plain) -> bool:
+    """A mistake may raise as a student's would, but not for a misspelt name or a wrong `def`."""
+    error = mistake.get("error", "")
+    is_wrong_def = "positional argument" in error and not mistake["line"]
+    return "blank" in mistake or error.startswith("NameError") or is_wrong_def
 
 
 def _holds_answer(held: Any, exercise: Exercise, key: Key) -> bool:

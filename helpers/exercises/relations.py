@@ -42,7 +42,6 @@ CONSTANTS = {
     "2. Look for a 2 or a ½, or for one tail in place of two.": 2,
     "√2. Is a 2 on the wrong side of a root or a square?": 2**0.5,
     "100. Is it a percentage in place of a fraction, or the reverse?": 100,
-    "1000. Check the units.": 1000,
     "ln 10. np.log is the natural logarithm, and np.log10 is to base 10.": np.log(10),
     "ln 2. Is the question about a factor of 2, or about a factor of e?": np.log(2),
     "2π. Is a frequency or a period taken for an angle?": 2 * np.pi,
@@ -108,6 +107,8 @@ def _factors(key: Key) -> Iterator[tuple[str, list[float]]]:
     """Factors that are easily lost, each with its value in every case."""
     for words, constant in CONSTANTS.items():
         yield words, [constant] * len(key.cases)
+    for power in range(1, 13):
+        yield "a power of 10. Check the units, and the zeros.", [10.0**power] * len(key.cases)
     for name in key.cases[0].inputs:
         values = [case.inputs[name] for case in key.cases]
         if all(isinstance(value, int | float) for value in values):

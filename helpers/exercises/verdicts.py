@@ -11,7 +11,7 @@ from helpers.exercises import choices, figures, predictions
 from helpers.exercises.comparison import Difference, WrongNumber, agreement, differences
 from helpers.exercises.explanations import explanation
 from helpers.exercises.forms import WrongFormError, split_parts
-from helpers.exercises.hints import general_hint, known_mistake, mistake_behind_error
+from helpers.exercises.hints import general_hints, known_mistake, mistake_behind_error
 from helpers.exercises.keys import Case, Key
 from helpers.exercises.packing import show_input
 from helpers.exercises.plain import Plain, show
@@ -70,7 +70,9 @@ def _judge(key: Key, attempt: Plain) -> Verdict:
         case {"error": str(error)}:
             return Verdict(key.name, "error", 0, error[:500])
         case {"results": list(results)} if len(results) == len(key.cases):
-            return _judge_results(key, results) if key.is_function else _judge_value(key, *results)
+            if key.is_function:
+                return _judge_results(key, results, attempt.get("unused"))
+            return _judge_value(key, *results)
     return Verdict(key.name, "error", 0, UNREADABLE)
 
 
@@ -135,7 +137,7 @@ def _judge_error(key: Key, error: str, before: list[Plain], line: Plain) -> Verd
     return Verdict(key.name, "error", 0, "\n".join(filter(None, lines)))
 
 
-def _judge_results(key: Key, results: list[Plain]) -> Verdict:
+def _judge_results(key: Key, results: list[Plain], unused: Plain = None) -> Verdict:
     found = differences(key, results, [case.expected for case in key.cases])
     agrees = np.array([[difference is None for difference in part] for part in found]).T
     if agrees.all():
@@ -161,10 +163,8 @@ def _judge_results(key: Key, results: list[Plain]) -> Verdict:
     case, result = key.cases[first], results[first]
     by_part = dict(zip(key.parts or ["the result"], (part[first] for part in found), strict=True))
     lines += _wrong_form(key, result, case.expected, by_part)
-    if key.is_function and result is not None and results.count(result) == len(results):
-        lines.append("Your result is the same for every input. Does it use the arguments?")
-    elif not _is_reversed(key, result, case.expected) and (hint := general_hint(key, results)):
-        lines.append(hint)
+    if result is not None and not _is_reversed(key, result, case.expected):
+        lines += general_hints(key, results, unused if isinstance(unused, list) else [])
     if key.is_function:  # a fixed value is never shown, since it could just be copied
         lines += [*_inputs(case), *_side_by_side(key, result, case.expected, by_part)]
     return Verdict(key.name, "wrong", points, "\n".join(lines))

@@ -23,6 +23,7 @@ class Assignment:
     handed_out: frozenset[str]  # those of them that students have
     libraries: list[str]
     statements: Mapping[str, str]  # for each exercise, the prose that sets it
+    slips: lessons.Slips
 
 
 def lesson_signs(solutions: Path) -> dict[str, set[str]]:
@@ -51,6 +52,7 @@ def prepare(path: Path, notebook: NotebookNode) -> Assignment:
         handed_out=frozenset(lessons.handed_out(notebook, files)),
         libraries=lessons.declared_libraries(lessons.code_of(notebook)),
         statements=_statements(student),
+        slips=lessons.stored_slips(notebook),
     )
 
 

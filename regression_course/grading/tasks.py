@@ -8,10 +8,10 @@ import msgspec
 from helpers.exercises.keys import Key
 from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
-from regression_course.gradebook.work import ShownCell, digest
+from regression_course.gradebook.work import ShownCell
 from regression_course.grading.assignments import Assignment
 from regression_course.grading.versions import changed_by_version, changed_by_wording
-from regression_course.lessons import with_student_id
+from regression_course.lessons import with_slips, with_student_id
 from regression_course.running import confinement
 from regression_course.running.launching import Spawner
 from regression_course.running.messages import Limits
@@ -22,7 +22,6 @@ from regression_course.running.submitted import Cell, runnable
 from regression_course.variants.choosing import Chosen
 
 _SOLUTION_TIMEOUT = 120.0
-_current_versions: dict[str, dict[str, str]] = {}  # by the digest of an assignment
 
 
 @dataclass(frozen=True)
@@ -63,20 +62,15 @@ def can_confine(trust: bool) -> bool:
 
 
 def solve(launcher: Spawner, assignment: Assignment, settings: Settings) -> list[Key]:
-    return _solve(launcher, assignment, settings, settings.seed)
-
-
-def _solve(
-    launcher: Spawner, assignment: Assignment, settings: Settings, seed: int | None
-) -> list[Key]:
     """The solution is confined too, so that a lesson which cannot run that way fails loudly."""
     launcher.provide(assignment.libraries)
     limits = Limits(max(settings.limits.timeout, _SOLUTION_TIMEOUT), settings.limits.memory)
     place = Workplace(launcher, limits, can_confine(settings.trust), files=assignment.files)
     try:
-        return draw_keys(place, assignment.solution, assignment.marking, seed)
+        keys = draw_keys(place, assignment.solution, assignment.marking, settings.seed)
     except CourseError as error:
         raise CourseError(f"The solution of {assignment.name} does not run. {error}") from error
+    return with_slips(keys, assignment.slips)
 
 
 def grade_task(launcher: Spawner, task: Task) -> Record:
@@ -123,12 +117,12 @@ def _grade_on(variant: Chosen, launcher: Spawner, task: Task) -> Record:
         if out.error or task.cells[index].source.strip() not in lesson_cells
     ]
     flags = flags_for(run)
-    if changes := _changed_exercises(launcher, task, verdicts):
+    if changes := _changed_exercises(task, verdicts):
         flags["changed exercise"] = " ".join(changes)[:2000]
     return Record(verdicts, shown, confined, flags)
 
 
-def _changed_exercises(launcher: Spawner, task: Task, verdicts: list[Verdict]) -> list[str]:
+def _changed_exercises(task: Task, verdicts: list[Verdict]) -> list[str]:
     assignment = task.assignment
     elsewhere = {name for other in task.companions for name in other.statements}
     released = {name: version for name, version in task.versions.items() if name not in elsewhere}
@@ -137,7 +131,5 @@ def _changed_exercises(launcher: Spawner, task: Task, verdicts: list[Verdict]) -
     if not released:
         texts = [cell.source for cell in task.cells]
         return changed_by_wording(verdicts, assignment.statements, texts)
-    if (known_as := digest(assignment)) not in _current_versions:
-        practice = _solve(launcher, assignment, task.settings, seed=None)
-        _current_versions[known_as] = {key.name: key.version for key in practice}
-    return changed_by_version(verdicts, released, _current_versions[known_as])
+    current = {key.name: key.version for key in task.keys}
+    return changed_by_version(verdicts, released, current)

@@ -27,6 +27,10 @@ from .markers import with_student_id as with_student_id
 from .notebook_files import notebook_bytes as notebook_bytes
 from .notebook_files import read_notebook as read_notebook
 from .notebook_files import write_notebook as write_notebook
+from .slips import Slips as Slips
+from .slips import store_slips as store_slips
+from .slips import stored_slips as stored_slips
+from .slips import with_slips as with_slips
 from .solutions import choose_solutions as choose_solutions
 from .solutions import lesson_paths as lesson_paths
 from .solutions import set_paths as set_paths

@@ -3,73 +3,114 @@
 import ast
 import copy
 from collections.abc import Iterator
+from typing import Any
 
-OTHER_OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub],
-    ast.Sub: [ast.Add],
-    ast.Mult: [ast.Div],
-    ast.Div: [ast.Mult, ast.FloorDiv],
-    ast.FloorDiv: [ast.Div],
-    ast.Pow: [ast.Mult],
-    ast.MatMult: [ast.Mult],
-    ast.BitAnd: [ast.BitOr],
-    ast.BitOr: [ast.BitAnd],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-    ast.Lt: [ast.LtE, ast.Gt],
-    ast.LtE: [ast.Lt, ast.GtE],
-    ast.Gt: [ast.GtE, ast.Lt],
-    ast.GtE: [ast.Gt, ast.LtE],
-    ast.Eq: [ast.NotEq],
-    ast.NotEq: [ast.Eq],
+from regression_course.mutation.slips import Slip
+
+Change = tuple[ast.AST, Slip]
+
+OTHER_OPERATORS: dict[type, dict[type, Slip]] = {
+    ast.Add: {ast.Sub: Slip.SIGN},
+    ast.Sub: {ast.Add: Slip.SIGN},
+    ast.Mult: {ast.Div: Slip.TIMES_OR_OVER},
+    ast.Div: {ast.Mult: Slip.TIMES_OR_OVER, ast.FloorDiv: Slip.WHOLE_DIVISION},
+    ast.FloorDiv: {ast.Div: Slip.WHOLE_DIVISION},
+    ast.Pow: {ast.Mult: Slip.ONE_STAR},
+    ast.MatMult: {ast.Mult: Slip.ENTRY_BY_ENTRY},
+    ast.BitAnd: {ast.BitOr: Slip.AND_OR},
+    ast.BitOr: {ast.BitAnd: Slip.AND_OR},
+    ast.And: {ast.Or: Slip.AND_OR},
+    ast.Or: {ast.And: Slip.AND_OR},
+    ast.Lt: {ast.LtE: Slip.EQUALITY, ast.Gt: Slip.CONDITION},
+    ast.LtE: {ast.Lt: Slip.EQUALITY, ast.GtE: Slip.CONDITION},
+    ast.Gt: {ast.GtE: Slip.EQUALITY, ast.Lt: Slip.CONDITION},
+    ast.GtE: {ast.Gt: Slip.EQUALITY, ast.LtE: Slip.CONDITION},
+    ast.Eq: {ast.NotEq: Slip.CONDITION},
+    ast.NotEq: {ast.Eq: Slip.CONDITION},
 }
-CONFUSED_ROUTINES = [
-    ("sum", "mean"),
-    ("mean", "median"),
-    ("std", "var"),
-    ("min", "max"),
-    ("minimum", "maximum"),
-    ("argmin", "argmax"),
-    ("floor", "ceil"),
-    ("floor", "trunc"),
-    ("log", "log10"),
-    ("sin", "cos"),
-    ("cdf", "sf"),
-]
+LEFT_OUT: dict[type, Slip] = {
+    **dict.fromkeys([ast.Add, ast.Sub], Slip.NO_TERM),
+    **dict.fromkeys([ast.Mult, ast.MatMult, ast.Div, ast.FloorDiv], Slip.NO_FACTOR),
+    ast.Pow: Slip.NO_POWER,
+}
+FORGOTTEN = {
+    "sqrt": Slip.NO_ROOT,
+    "abs": Slip.NO_ABS,
+    "exp": Slip.NO_EXPONENTIAL,
+    **dict.fromkeys(["log", "log10"], Slip.NO_LOGARITHM),
+    **dict.fromkeys(["sum", "mean"], Slip.NO_SUM),
+    "inv": Slip.NO_INVERSE,
+    "axis": Slip.AXIS,
+    "ddof": Slip.DDOF,
+    "weights": Slip.NO_WEIGHTS,
+}
+CONFUSED_ROUTINES = {
+    ("sum", "mean"): Slip.SUM_OR_MEAN,
+    ("mean", "median"): Slip.MEAN_OR_MEDIAN,
+    ("std", "var"): Slip.SD_OR_VARIANCE,
+    ("min", "max"): Slip.LEAST_OR_GREATEST,
+    ("minimum", "maximum"): Slip.LEAST_OR_GREATEST,
+    ("argmin", "argmax"): Slip.LEAST_OR_GREATEST,
+    ("floor", "ceil"): Slip.ROUNDING,
+    ("floor", "trunc"): Slip.ROUNDING,
+    ("log", "log10"): Slip.BASE,
+    ("sin", "cos"): Slip.SINE,
+    ("cdf", "sf"): Slip.TAIL,
+}
 DEFAULT_DDOF = {"std": 0, "var": 0, "cov": 1}
 MIDDLE_VALUES = ["sorted({0})[len({0}) // 2]", "sorted({0})[(len({0}) - 1) // 2]"]
 
 
-def changes_of(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
+def changes_of(node: ast.AST, parent: ast.AST) -> Iterator[Change]:
     """What might be written in place of `node` by mistake."""
     match node:
         case ast.Constant(value=bool(value)):
-            yield ast.Constant(not value)
+            yield ast.Constant(not value), Slip.CONDITION
         case ast.Constant(value=int(value) | float(value)):
-            yield from _written(node, f"{value + 1}", f"{value - 1}")
-        case ast.UnaryOp(operand=operand):
-            yield operand
-        case ast.BinOp(left=left, right=right):
-            yield from [left, right, *_other_operators(node)]
+            for other in (value + 1, value - 1):
+                yield written(node, str(other)), _wrong_constant(node, parent)
+        case ast.UnaryOp(op=operator, operand=operand):
+            yield operand, Slip.SIGN if isinstance(operator, ast.USub) else Slip.CONDITION
+        case ast.BinOp(left=left, op=operator, right=right):
+            yield left, LEFT_OUT.get(type(operator), Slip.NO_CONDITION)
+            yield right, LEFT_OUT.get(type(operator), Slip.NO_CONDITION)
+            yield from _other_operators(node)
         case ast.BoolOp(values=values):
-            yield from [*values, *_other_operators(node)]
+            yield from ((value, Slip.NO_CONDITION) for value in values)
+            yield from _other_operators(node)
         case ast.AugAssign():
             yield from _other_operators(node)
         case ast.Compare():
             yield from _other_comparisons(node)
         case ast.Attribute(value=matrix, attr="T"):
-            yield matrix
+            yield matrix, Slip.TRANSPOSE
         case ast.Call():
             yield from _other_calls(node)
-    if _is_value(node, parent):
-        yield from _written(node, "-({0})", "abs({0})")
+    if is_value(node, parent):
+        yield written(node, "-({0})"), Slip.SIGN
+        yield written(node, "abs({0})"), Slip.EXTRA_ABS
         if isinstance(parent, ast.Assign | ast.Return | ast.Tuple):
-            yield from _written(node, "({0}) ** 2", "({0}) ** 0.5")
+            yield written(node, "({0}) ** 2"), Slip.EXTRA_SQUARE
+            yield written(node, "({0}) ** 0.5"), Slip.EXTRA_ROOT
         if _is_count_or_index(node, parent):
-            yield from _written(node, "({0}) + 1", "({0}) - 1")
+            yield written(node, "({0}) + 1"), Slip.OFF_BY_ONE
+            yield written(node, "({0}) - 1"), Slip.OFF_BY_ONE
 
 
-def _is_value(node: ast.AST, parent: ast.AST) -> bool:
+def _wrong_constant(node: ast.AST, parent: ast.AST) -> Slip:
+    match parent:
+        case ast.BinOp(op=ast.Pow()):
+            return Slip.POWER
+        case ast.keyword(arg="axis"):
+            return Slip.AXIS
+        case ast.keyword(arg="ddof"):
+            return Slip.DDOF
+        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.Tuple():
+            return Slip.OFF_BY_ONE
+    return Slip.OFF_BY_ONE if _is_count_or_index(node, parent) else Slip.CONSTANT
+
+
+def is_value(node: ast.AST, parent: ast.AST) -> bool:
     """Whether it may be a number or an array: not a target, a module or a function."""
     if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.BinOp | ast.Call):
         return False
@@ -80,53 +121,54 @@ def _is_value(node: ast.AST, parent: ast.AST) -> bool:
 
 def _is_count_or_index(node: ast.AST, parent: ast.AST) -> bool:
     is_index = isinstance(parent, ast.Slice) or node is getattr(parent, "slice", None)
-    return is_index or _routine(node) == "len" or _routine(parent) in ("range", "arange")
+    return is_index or routine_of(node) == "len" or routine_of(parent) in ("range", "arange")
 
 
-def _other_operators(node: ast.BinOp | ast.BoolOp | ast.AugAssign) -> Iterator[ast.AST]:
-    for other in OTHER_OPERATORS.get(type(node.op), []):
-        yield _with(node, op=other())
+def _other_operators(node: ast.BinOp | ast.BoolOp | ast.AugAssign) -> Iterator[Change]:
+    for other, slip in OTHER_OPERATORS.get(type(node.op), {}).items():
+        yield with_fields(node, op=other()), slip
 
 
-def _other_comparisons(node: ast.Compare) -> Iterator[ast.AST]:
-    yield ast.Constant(True)
+def _other_comparisons(node: ast.Compare) -> Iterator[Change]:
+    yield ast.Constant(True), Slip.NO_CONDITION
     for i, operator in enumerate(node.ops):
-        for other in OTHER_OPERATORS.get(type(operator), []):
-            yield _with(node, ops=[*node.ops[:i], other(), *node.ops[i + 1 :]])
+        for other, slip in OTHER_OPERATORS.get(type(operator), {}).items():
+            yield with_fields(node, ops=[*node.ops[:i], other(), *node.ops[i + 1 :]]), slip
 
 
-def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
-    routine = _routine(call)
+def _other_calls(call: ast.Call) -> Iterator[Change]:
+    routine = routine_of(call)
     if len(call.args) == 1 and not isinstance(call.args[0], ast.Starred):
-        yield call.args[0]  # a root, a logarithm or an absolute value is forgotten
+        yield call.args[0], FORGOTTEN.get(routine, Slip.NO_STEP)
         if routine == "median":
-            yield from _written(call.args[0], *MIDDLE_VALUES)
+            yield from ((written(call.args[0], value), Slip.MIDDLE) for value in MIDDLE_VALUES)
     if len(call.args) == 2:
-        yield _with(call, args=call.args[::-1])
+        yield with_fields(call, args=call.args[::-1]), Slip.ORDER_OF_ARGUMENTS
     for keyword in call.keywords:
-        yield _with(call, keywords=[kept for kept in call.keywords if kept is not keyword])
+        kept = [other for other in call.keywords if other is not keyword]
+        yield with_fields(call, keywords=kept), FORGOTTEN.get(keyword.arg or "", Slip.NO_OPTION)
     if routine in DEFAULT_DDOF and all(keyword.arg != "ddof" for keyword in call.keywords):
         ddof = ast.keyword("ddof", ast.Constant(1 - DEFAULT_DDOF[routine]))
-        yield _with(call, keywords=[*call.keywords, ddof])
+        yield with_fields(call, keywords=[*call.keywords, ddof]), Slip.DDOF
     field = "attr" if isinstance(call.func, ast.Attribute) else "id"
-    for pair in CONFUSED_ROUTINES:
+    for pair, slip in CONFUSED_ROUTINES.items():
         if routine in pair:
-            yield _with(call, func=_with(call.func, **{field: pair[1 - pair.index(routine)]}))
+            other = with_fields(call.func, **{field: pair[1 - pair.index(routine)]})
+            yield with_fields(call, func=other), slip
 
 
-def _routine(node: ast.AST) -> str:
+def routine_of(node: ast.AST) -> str:
     match node:
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
             return name
     return ""
 
 
-def _written(node: ast.AST, *patterns: str) -> Iterator[ast.AST]:
-    for pattern in patterns:
-        yield ast.parse(pattern.format(ast.unparse(node)), mode="eval").body
+def written(node: ast.AST, pattern: str) -> ast.expr:
+    return ast.parse(pattern.format(ast.unparse(node)), mode="eval").body
 
 
-def _with(node: ast.AST, **fields: object) -> ast.AST:
+def with_fields(node: Any, **fields: object) -> Any:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed

@@ -40,10 +40,14 @@ class Review:
 
 
 def review_exercises(namespace: dict[str, Any], seeds: int) -> list[Plain]:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # LAPACK prints complaints about mutants' NaNs
-    functions = [exercise for exercise in authoring.DEFINED.values() if exercise.inputs]
+    return [asdict(review_exercise(exercise, seeds)) for exercise in quiet_exercises()]
+
+
+def quiet_exercises() -> list[Exercise]:
+    """Those that are functions. From here on, nothing complains of their mutants' NaNs."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # LAPACK writes there
     warnings.simplefilter("ignore")
-    return [asdict(review_exercise(exercise, seeds)) for exercise in functions]
+    return [exercise for exercise in authoring.DEFINED.values() if exercise.inputs]
 
 
 def review_exercise(exercise: Exercise, seeds: int) -> Review:
@@ -58,7 +62,7 @@ def review_exercise(exercise: Exercise, seeds: int) -> Review:
         if not trial.is_steady(version, trial.results(version, trial.practice.cases)):
             review.seed_dependent.append(description)
 
-    for mutant in mutants_of(exercise.name, exercise.answer):
+    for mutant in mutants_of(exercise.answer):
         review.mutants += 1
         results = trial.results(mutant.function, trial.practice.cases)
         if not parts_right(trial.practice, results).all():
@@ -93,13 +97,13 @@ class Trial:
         self.practice = replace(self.exercise.key(), forbid=[])
         self.seconds_per_case = (time.process_time() - started) / len(self.practice.cases)
         self.graded = [self.exercise.key(seed) for seed in range(seeds)]
-        self.varied = list(self._varied_cases())
+        self.varied = list(self._varied_cases()) if seeds else []
 
-    def results(self, version: Any, cases: list[Case]) -> list[Plain]:
+    def results(self, version: Any, cases: list[Case], patience: float = 1) -> list[Plain]:
         """The results, as far as the first case that gives none."""
         question = replace(self.practice, cases=cases).question
         seconds = SPARE_SECONDS + SLOWDOWN * self.seconds_per_case * len(cases)
-        outcome = within(seconds, lambda: attempt(question, version)) or {}
+        outcome = within(patience * seconds, lambda: attempt(question, version)) or {}
         return outcome.get("results", outcome.get("before", []))
 
     def is_steady(self, version: Any, on_practice: list[Plain]) -> bool:

@@ -1,14 +1,19 @@
 """Slightly wrong answers show an author what the cases miss."""
 
 import signal
+from dataclasses import replace
 from textwrap import indent
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 
 from helpers.exercises import Exercise, authoring
+from helpers.exercises.attempts import attempt
+from helpers.exercises.verdicts import judge
 from regression_course import lessons
+from regression_course.mutation.hinting import hints_for
 from regression_course.mutation.mutants import mutants_of
 from regression_course.mutation.trials import review_exercise
 
@@ -47,7 +52,7 @@ def review(function, seeds=2, **options):
 
 def test_each_kind_of_slip_is_made_but_only_between_the_markers(answer):
     function = answer("y", "return np.sqrt(y.var() / (len(y) - 1)) + y[k] ** 2", given="k = 3")
-    written = [mutant.description.strip("`") for mutant in mutants_of("f", function)]
+    written = [mutant.description.strip("`") for mutant in mutants_of(function)]
     assert len(set(written)) == len(written)
     assert all(line.startswith("return") for line in written)
     assert set(written) >= {
@@ -70,7 +75,7 @@ def test_a_function_that_the_answer_calls_is_changed_too(tmp_path):
         "def f(y):\n    return twice(y)\n### END SOLUTION\n"
     )
     function = defined_in(cell)
-    mutants = {mutant.description: mutant.function for mutant in mutants_of("f", function)}
+    mutants = {mutant.description: mutant.function for mutant in mutants_of(function)}
     assert mutants["`twice = lambda y: 3 * y`"](5) == 15
     assert not any("7" in description for description in mutants)
     assert function(5) == 10
@@ -123,7 +128,7 @@ def test_a_change_that_makes_a_loop_endless_counts_as_caught(answer, monkeypatch
     monkeypatch.setattr("regression_course.mutation.trials.SPARE_SECONDS", 0.05)
     function = answer("y", "n = 0\nwhile n < 3:\n    n += 1\nreturn y[n]")
     result = review(function, span={"sign": [1, -1]})
-    assert "`n -= 1`" in [mutant.description for mutant in mutants_of("f", function)]
+    assert "`n -= 1`" in [mutant.description for mutant in mutants_of(function)]
     assert "`n -= 1`" not in result.equivalent
     assert result.survivors == []
 
@@ -144,3 +149,61 @@ def test_build_tells_a_lecturer_of_the_survivors_and_still_builds(course, tmp_pa
     assert "mean: these wrong answers pass the practice cases" in said
     assert "`return abs(y.mean())` is wrong when y has the opposite sign" in said
     assert (tmp_path / "notebooks/hw.ipynb").exists()
+
+
+SPREAD = "squares = (y - y.mean()) ** 2\nreturn np.sqrt(np.sum(squares) / (len(y) - 2))"
+
+
+def looped(y):
+    for value in y:
+        total = (value - y.mean()) ** 2
+    return (total / (y.size - 2)) ** 0.5
+
+
+@pytest.mark.parametrize("seed", [None, 5])
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        (lambda y: (y.var() - 2) ** 0.5, "a pair of brackets left out, where you use `y`"),
+        (lambda y: (y @ y / (y.size - 2)) ** 0.5, "a term left out"),
+        (lambda y: (((y - np.median(y)) ** 2).sum() / (y.size - 2)) ** 0.5, "of a median"),
+        (looped, "= in place of +="),
+    ],
+)
+def test_a_slip_written_another_way_gets_the_words_of_its_mutant(answer, slip, words, seed):
+    exercise = Exercise("f", answer("y", SPREAD), inputs=lambda rng: {"y": rng.normal(3, 9, 6)})
+    slips = hints_for(exercise)
+    key = replace(exercise.key(seed), slips=slips)
+    message = judge(key, attempt(key.question, slip)).message
+    assert words in message
+    assert not any(word in hint for hint in slips for word in ("squares", "np.", "len("))
+
+
+def test_an_also_right_version_has_mutants_too(tmp_path):
+    cell = tmp_path / "cell.py"
+    cell.write_text(
+        "class exercise:\n    also_right = versions.append\n"
+        "@exercise.also_right\ndef _(y):\n    return y + 1\n"
+        "@exercise.also_right\ndef _(y):\n    return y * 7\n"
+    )
+    versions = []
+    exec(compile(cell.read_text(), cell, "exec"), {"versions": versions})
+    mutants = {mutant.description: mutant.function for mutant in mutants_of(versions[0])}
+    assert mutants["`return y - 1`"](5) == 4
+    assert len(versions) == 2
+    assert not any("7" in description for description in mutants)
+
+
+def test_the_mutants_hints_reach_the_check_and_the_feedback(course, tmp_path):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, SOLUTION)))
+    lessons.write_notebook(tmp_path / "solutions/hw.ipynb", notebook)
+    course("build", cwd=tmp_path)
+    work = lessons.read_notebook(tmp_path / "notebooks/hw.ipynb")
+    assert "slips" not in work.metadata
+    blank = next(cell for cell in work.cells if cell.source.startswith("def mean"))
+    blank.source = "def mean(y):\n    return sorted(y)[2]"
+    lessons.write_notebook(tmp_path / "notebooks/a.ipynb", work)
+    words = "a mean in place of a median"
+    assert words in course("check", "notebooks/a.ipynb", cwd=tmp_path, code=1)
+    course("grade", "notebooks/a.ipynb", "--out", "grades", "--trust", cwd=tmp_path)
+    assert words in (tmp_path / "grades/results.json").read_text(encoding="utf-8")

@@ -1,0 +1,61 @@
+"""The kinds of slip, in the words of a hint. No hint quotes the answer's code."""
+
+from enum import StrEnum
+
+
+class Slip(StrEnum):
+    """Where several give the same results, the earlier ones are named, as the more likely."""
+
+    NO_POWER = "a square or another power left out"
+    NO_ROOT = "a square root left out"
+    NO_LOGARITHM = "a logarithm left out"
+    NO_EXPONENTIAL = "an exponential left out"
+    NO_ABS = "an absolute value left out"
+    NO_SUM = "a sum or a mean left out"
+    NO_INVERSE = "a matrix that is not inverted"
+    NO_WEIGHTS = "an average without its weights"
+    DDOF = "the wrong ddof, which is n in place of n − 1 or the reverse"
+    BASE = "a logarithm to the wrong base"
+    AXIS = "a wrong or missing axis="
+    TAIL = "the wrong tail of a distribution"
+    SUM_OR_MEAN = "a sum in place of a mean, or the reverse"
+    MEAN_OR_MEDIAN = "a mean in place of a median, or the reverse"
+    SD_OR_VARIANCE = "an SD in place of a variance, or the reverse"
+    LEAST_OR_GREATEST = "the least in place of the greatest, or the reverse"
+    MIDDLE = "one middle value taken as the median of an even number of them"
+    ROUNDING = "rounding in the wrong direction"
+    SINE = "a sine and a cosine swapped"
+    NO_BRACKETS = "a pair of brackets left out"
+    SIGN = "a wrong sign, or a subtraction in the wrong order"
+    UPSIDE_DOWN = "a fraction upside down"
+    NO_TERM = "a term left out of a sum or a difference"
+    NO_FACTOR = "a factor or a divisor left out"
+    TIMES_OR_OVER = "multiplying in place of dividing, or the reverse"
+    OFF_BY_ONE = "a count or an index that is off by one"
+    BRACKETS = "a bracket in the wrong place, or two steps in the wrong order"
+    NOT_ADDED = "a loop that replaces its total each time, with = in place of +="
+    ONE_ROUND = "a loop that stops after one round, as when `return` is indented too far"
+    SWAPPED_NAMES = "two results unpacked in the wrong order"
+    ORDER_OF_ARGUMENTS = "two arguments of a call in the wrong order"
+    ROW_OR_COLUMN = "a row in place of a column, or the reverse"
+    TRANSPOSE = "a transpose left out"
+    ENTRY_BY_ENTRY = "* in place of the matrix product, @"
+    ONE_STAR = "* in place of the power, **"
+    WHOLE_DIVISION = "// in place of /, or the reverse"
+    EQUALITY = "< in place of <=, or the like"
+    AND_OR = '"and" in place of "or", or the reverse'
+    NO_CONDITION = "a condition left out"
+    CONDITION = "a condition the wrong way round"
+    NO_INDEX = "an index, a mask or a new order that one array does not get"
+    NO_OPTION = "an option left out of a call"
+    NO_STEP = "a step left out"
+    OTHER_NAME = "one variable used in place of another"
+    POWER = "a wrong power"
+    CONSTANT = "a wrong constant"
+    EXTRA_SQUARE = "a square too many, or a root left out"
+    EXTRA_ROOT = "a square root too many, or a square left out"
+    EXTRA_ABS = "an absolute value that loses a sign"
+
+
+#: These are named only where nothing likelier gives the same results.
+VAGUE = {Slip.BRACKETS, *list(Slip)[list(Slip).index(Slip.NO_STEP) :]}
