@@ -34,5 +34,4 @@ def mark(
         with suppress(KeyboardInterrupt):
             asyncio.run(serve(book, port, announce))
         typer.echo("Updating the files to upload.")
-        for note in write_reports(book):
-            typer.echo(note)
+        write_reports(book)

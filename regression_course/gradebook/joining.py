@@ -9,12 +9,8 @@ from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.intake import save_student
 
 
-def same_student(book: Gradebook, stranger: int, student: int) -> None:
-    """Give `student` all the work and marks of `stranger`, who was the same person."""
-    same_students(book, {stranger: student})
-
-
 def same_students(book: Gradebook, same: Mapping[int, int]) -> None:
+    """Give all the work and marks of each key of `same` to the student who is its value."""
     with book.storage.transaction():
         students, names = dict(book.students()), ["", *book.assignments()]
         touched: dict[str, set[int]] = defaultdict(set)

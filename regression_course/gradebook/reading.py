@@ -169,6 +169,11 @@ class Reader:
             self._flag_identities(assignment, rows)
         return [row for row in rows if replaced or row.standing != "replaced"]
 
+    def all_rows(self, *, replaced: bool = False) -> list[Row]:
+        """Of every assignment, after those of the files that fit none."""
+        names = ["", *self.assignments()]
+        return [row for name in names for row in self.rows(name, replaced=replaced)]
+
     def _histories(self, scheme: Scheme, only: int | None) -> Iterator[History]:
         name, students = scheme.assignment.name, self.students()
         found = self.storage.run(

@@ -126,6 +126,15 @@ class Row(Struct):
         return ", ".join(self.flags) or "ok"
 
 
+def is_in_play(row: Row) -> bool:
+    """Whether this version counts, or may yet be chosen."""
+    return row.standing in ("counts", "undecided")
+
+
+def points_text(points: float | None) -> str:
+    return "–" if points is None else f"{round(points, 2):g}"
+
+
 def content_key(assignment: str, content: str) -> str:
     """The start of a row's key, which is the same in any gradebook."""
     return "v" + digest(assignment, content)[:6]
@@ -197,7 +206,7 @@ def _apply_decision(row: Row, decisions: Mapping[int, Decision]) -> None:
     elif decisions:
         earlier = list(decisions.values())[-1]
         row.decision = replace(earlier, override=None, handed_in=None, revision=0)
-        if earlier.override is not None and row.standing in ("counts", "undecided"):
+        if earlier.override is not None and is_in_play(row):
             note = f"The override of {earlier.override:g} was not given for this version"
             _add_flag(row, "review", f"{note}, so it is not used.")
 
@@ -244,7 +253,7 @@ def _apply_marks(
         name = question.name
         row.questions[name] = item(name, question.points, answers.get(name, ""))
 
-    if row.standing in ("counts", "undecided") and row.decision.override is None:
+    if is_in_play(row) and row.decision.override is None:
         for name, one in (row.exercises | row.questions).items():
             if one.earlier:
                 _add_flag(row, "review", f"The answer to {name} has changed since it was marked.")

@@ -1,1 +1,1 @@
-"""Grade a class: collect the notebooks, run each one confined, and report."""
+"""Grade a class: collect the notebooks, run each one in a sandbox, and report."""

@@ -41,7 +41,7 @@ class Enrolment:
         self._worksheet: dict[str, int] = {}  # the participants on this run's rosters
         self._met: dict[tuple[Parts, int], str] = {}  # a stranger's Moodle number in a download
         self._anonymous_files = {
-            hand_in.canvas_prefix.rpartition("_")[2]: hand_in.sender
+            str(hand_in.attachment): hand_in.sender
             for student in people
             if student.anonymous
             for hand_in in book.hand_ins("sender = ?", student.id)

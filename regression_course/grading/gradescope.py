@@ -20,7 +20,7 @@ def write_failure(path: Path) -> None:
 
 def write_results(path: Path, book: Gradebook, hand_ins: Collection[int]) -> None:
     """They can hand in again at once, so a repeat is theirs to settle."""
-    rows = [row for name in ["", *book.assignments()] for row in book.rows(name, replaced=True)]
+    rows = book.all_rows(replaced=True)
     given = [(row, row.hand_in) for row in rows if row.hand_in and row.hand_in.id in hand_ins]
     copies = Counter(row.assignment for row, _ in given if row.is_graded)
     score, remarks, tests = 0.0, [], []

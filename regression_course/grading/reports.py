@@ -24,7 +24,7 @@ View = tuple[Callable[[], bytes], str]
 def write_reports(book: Gradebook) -> list[str]:
     """Returns notes for the lecturer. If a file is locked, the others are written first."""
     with book.storage.transaction(writes=False):
-        rows = [row for name in ["", *book.assignments()] for row in book.rows(name)]
+        rows = book.all_rows()
         stamps = feedback.stamps(book, rows)
     pages = feedback.page_paths(rows)
     assigned = [row for row in rows if row.assignment]
@@ -79,9 +79,7 @@ def _write(book: Gradebook, views: Mapping[str, View]) -> None:
         for name, stamp in stamps.items()
         if not stamp or written.get(name) != stamp or not (book.folder / name).exists()
     ]
-    book.storage.set_setting(
-        "files", written | dict.fromkeys(outdated, "")
-    )  # in case we are killed
+    book.storage.set_setting("files", written | dict.fromkeys(outdated, ""))  # if we are killed
     locked = []
     for name in [*(written.keys() - views.keys()), *outdated]:
         path = book.folder / name

@@ -32,9 +32,7 @@ class SheetLines:
     def __init__(self, book: Gradebook) -> None:
         self._book = book
         self.notes: list[str] = []
-        self.rows = [
-            r for name in ["", *book.assignments()] for r in book.rows(name, replaced=True)
-        ]
+        self.rows = book.all_rows(replaced=True)
         self._by_key = {row.key: row for row in self.rows}
         by_number = {row.hand_in.id: row for row in self.rows if row.hand_in}
         for key, number in (book.storage.setting("version 1 rows", dict[str, int]) or {}).items():
@@ -43,9 +41,8 @@ class SheetLines:
         self._versions: dict[tuple[int, str], list[Row]] = defaultdict(list)
         for row in self.rows:
             self._versions[row.student.id, row.assignment].append(row)
-            for name in set(
-                map(_plain, (row.student.label, row.student.name, *row.student.aliases))
-            ):
+            names = row.student.label, row.student.name, *row.student.aliases
+            for name in set(map(_plain, names)):
                 for assignment in {row.assignment, ""}:
                     self._by_name[name, assignment].append(row)
         self._memory: dict[str, dict[str, Line]] = defaultdict(dict)  # by line, then by file

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import helpers
 from regression_course.errors import CourseError
+from regression_course.gradebook.scoring import points_text
 
 _UNAMBIGUOUS_DATE = re.compile(
     r"\d{4}-\d\d-\d\d|(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
@@ -78,10 +79,6 @@ def as_time(text: str, place: str) -> datetime:
     except ValueError:
         pass
     raise CourseError(f"{place}: write the time {text!r} in the form 2030-01-31 17:00.")
-
-
-def points_text(points: float) -> str:
-    return f"{round(points, 2):g}"
 
 
 def as_csv(rows: Iterable[Sequence[object]], *, for_excel: bool = True) -> bytes:

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.reading import Change
+from regression_course.gradebook.scoring import points_text
 from regression_course.grading.reports import write_reports
-from regression_course.grading.spreadsheets import points_text
 
 _MOST_NAMED = 10
 
@@ -20,7 +20,7 @@ def finish_run(book: Gradebook, notes: Sequence[str], console: Console) -> None:
         for name in book.assignments():
             book.settle(name, None, "The roster or the hand-ins changed.", seen=False)
         book.storage.set_setting("notes", notes)
-    rows = [row for name in ["", *book.assignments()] for row in book.rows(name)]
+    rows = book.all_rows()
     flags = Counter(flag for row in rows for flag in row.flags)
     lines = [f"  {flag}: {count}" for flag, count in flags.most_common()]
     if held := {(r.assignment, r.student.id) for r in rows if r.standing == "undecided"}:

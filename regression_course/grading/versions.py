@@ -13,11 +13,10 @@ def changed_by_version(
     changes = [f"{name} has been renamed or removed." for name in released if name not in current]
     for verdict in verdicts:
         name = verdict.name
+        is_changed = released.get(name) not in (current[name], UNKNOWN_VERSION)
         if name not in released and verdict.status != "right":
             changes.append(f"{name} was not in the student's notebook.")
-        elif released.get(name) not in (current[name], UNKNOWN_VERSION) and _is_open_to_doubt(
-            verdict
-        ):
+        elif is_changed and verdict.status not in ("right", "not attempted"):
             changes.append(f"{name} was released in another version, and fails the present one.")
     return changes
 
@@ -32,7 +31,3 @@ def changed_by_wording(
         if verdict.status != "right"
         and not any(statements.get(verdict.name, "") in text for text in texts)
     ]
-
-
-def _is_open_to_doubt(verdict: Verdict) -> bool:
-    return verdict.status not in ("right", "not attempted")

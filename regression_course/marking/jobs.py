@@ -11,10 +11,10 @@ import msgspec
 import regression_course
 from regression_course.errors import CourseError
 from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.scoring import is_in_play
 from regression_course.gradebook.work import digest
 from regression_course.grading.reports import write_reports
 from regression_course.marking.similarity import AlikePair, alike_pairs
-from regression_course.pages.marking_queue import is_in_play
 from regression_course.running.submitted import Cell, read_cells
 
 Result = TypeVar("Result")
@@ -38,10 +38,10 @@ class Jobs:
                 self._compared = now
         return self._alike
 
-    async def export(self) -> list[str]:
-        """Update the files to upload. Returns notes for the lecturer."""
+    async def export(self) -> None:
+        """Update the files to upload."""
         async with self._exporting:
-            return await self._run(list[str], "export")
+            await self._run(list[str], "export")
 
     def export_after_a_pause(self) -> None:
         if self._export_timer:

@@ -18,12 +18,12 @@ from regression_course.gradebook.entries import (
     RubricLine,
     TermPolicy,
 )
-from regression_course.gradebook.joining import same_student
+from regression_course.gradebook.joining import same_students
+from regression_course.gradebook.scoring import points_text
 from regression_course.gradebook.stated_id import choose_id
 from regression_course.gradebook.storage import SomeEntry
 from regression_course.marking.desk import Desk
 from regression_course.pages.marking_queue import Queue, question_named
-from regression_course.pages.templating import points
 
 Fields = dict[str, Any]
 
@@ -48,7 +48,7 @@ def _entry(kind: type[SomeEntry], fields: Fields) -> SomeEntry:
 def _mark(desk: Desk, about: Subject, fields: Fields) -> Fields:
     saved, earned = desk.save_mark(about.hand_in or 0, about.question, _entry(Mark, fields))
     queue = Queue(desk.rows_to_mark(about.assignment), about.question)
-    return {"revision": saved.revision, "points": points(earned), "done": queue.done}
+    return {"revision": saved.revision, "points": points_text(earned), "done": queue.done}
 
 
 def _blanks(desk: Desk, about: Subject, fields: Fields) -> None:
@@ -94,7 +94,7 @@ def _same_student(desk: Desk, about: Subject, fields: Fields) -> None:
     student = msgspec.convert(fields.get("student"), int, strict=False)
     if not {about.student, student} <= desk.book.students().keys():
         raise Conflict("The gradebook no longer has this student. Look again.")
-    same_student(desk.book, about.student, student)
+    same_students(desk.book, {about.student: student})
 
 
 def _policy(desk: Desk, about: Subject, fields: Fields) -> None:

@@ -7,13 +7,14 @@ from typing import Any
 
 from regression_course.errors import CourseError
 from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.scoring import is_in_play
 from regression_course.gradebook.term import term_totals
 from regression_course.gradebook.work import Answer, digest
 from regression_course.grading.reports import UPLOADS
 from regression_course.marking.desk import Desk
 from regression_course.marking.saving import Subject
 from regression_course.pages.attention import to_do
-from regression_course.pages.marking_queue import Queue, Script, is_in_play, question_named
+from regression_course.pages.marking_queue import Queue, Script, question_named
 from regression_course.pages.progress import newest_first, progress
 
 Values = dict[str, Any]
@@ -39,10 +40,8 @@ async def overview(visit: Visit) -> Values:
 
 
 async def assignment(visit: Visit) -> Values:
-    scheme, rows = (
-        visit.book.scheme(visit.about.assignment),
-        visit.book.rows(visit.about.assignment),
-    )
+    name = visit.about.assignment
+    scheme, rows = visit.book.scheme(name), visit.book.rows(name)
     counted = [item for row in rows if row.is_final for item in row.exercises.values()]
     return {
         "scheme": scheme,
@@ -150,7 +149,8 @@ async def alike(visit: Visit) -> Values:
 
 
 async def export(visit: Visit) -> Values:
-    notes, book = await visit.desk.jobs.export(), visit.book
+    await visit.desk.jobs.export()
+    book = visit.book
     files: dict[str, dict[str, str]] = defaultdict(dict)
     for path in sorted(exported_files(book)):
         if path.startswith(f"{UPLOADS}/"):
@@ -161,19 +161,18 @@ async def export(visit: Visit) -> Values:
     uploads = []
     for name, theirs in files.items():
         parts = [one for one in term if f"+{one}+" in f"+{name}+"]
-        rows = [row for one in parts for row in term[one]]
+        rows = [row for one in parts for row in term[one] if is_in_play(row)]
         unmarked = {
             (row.hand_in.id, item.name)
-            for row in filter(is_in_play, rows)
+            for row in rows
             for item in row.questions.values()
             if row.hand_in and Script(row.hand_in.id, item, [row]).is_waiting
         }
-        without = (row for row in filter(is_in_play, rows) if not row.is_final)
-        left_out = {row.student.id for row in without if not row.extension.excused}
+        left_out = {row.student.id for row in rows if not (row.is_final or row.extension.excused)}
         undecided = [notice for notice in notices if notice.row.assignment in parts]
         counts = {"unmarked": len(unmarked), "left_out": len(left_out), "undecided": len(undecided)}
         uploads.append({"name": name, "files": theirs, **counts})
-    return {"notes": notes, "uploads": uploads}
+    return {"uploads": uploads}
 
 
 def exported_files(book: Gradebook) -> list[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from regression_course.gradebook.reading import Change, Reader
-from regression_course.gradebook.scoring import Row
+from regression_course.gradebook.scoring import Row, is_in_play
 from regression_course.gradebook.work import digest
-from regression_course.pages.marking_queue import Queue, is_in_play
+from regression_course.pages.marking_queue import Queue
 
 # Other statuses are listed elsewhere, or ask nothing of the lecturer.
 _ROUTINE = {"missing", "unmarked", "cell errors"}

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from regression_course.gradebook.reading import Reader
-from regression_course.gradebook.scoring import Row
+from regression_course.gradebook.scoring import Row, is_in_play
 from regression_course.pages.attention import to_do
-from regression_course.pages.marking_queue import is_in_play
 from regression_course.pages.progress import newest_first, progress
 from regression_course.pages.templating import templates
 

@@ -31,4 +31,6 @@ def as_notebook(page: str) -> str:
     # In Markdown a blank line would end the HTML, and a dollar sign would start a formula.
     html = with_latex(body.strip().replace("\n", "&#10;").replace("$", "&#36;"))
     cell = {"cell_type": "markdown", "metadata": {}, "source": f"<div>{html}</div>"}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    # Without a kernel's name, JupyterLab would first ask for one.
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return json.dumps({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})

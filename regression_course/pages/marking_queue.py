@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from regression_course.errors import CourseError
-from regression_course.gradebook.scoring import Item, Row, Scheme
+from regression_course.gradebook.scoring import Item, Row, Scheme, is_in_play
 from regression_course.gradebook.work import Question, digest
 
 
@@ -51,11 +51,6 @@ class Queue:
         order = [*range(start, len(self.scripts)), *range(start)]
         waiting = [position for position in order if self.scripts[position].is_waiting]
         return min(waiting, key=lambda n: self.scripts[n].hand_in in open_elsewhere, default=None)
-
-
-def is_in_play(row: Row) -> bool:
-    """Whether this version counts, or may yet be chosen."""
-    return row.standing in ("counts", "undecided")
 
 
 def question_named(scheme: Scheme, name: str) -> Question:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import jinja2
 
+from regression_course.gradebook.scoring import points_text
 from regression_course.pages import rendering
 
 
@@ -21,9 +22,9 @@ def templates(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        points=points,
+        points=points_text,
         final=_final,
-        signed=lambda number: f"{'−' if number < 0 else '+'}{points(abs(number))}",
+        signed=lambda number: f"{'−' if number < 0 else '+'}{points_text(abs(number))}",
         notebook=rendering.notebook_html,
         note=rendering.note_html,
         code=rendering.code_html,
@@ -42,7 +43,3 @@ def _final(message: str) -> str:
     message = re.sub(r"^(not right|not attempted) yet\.", r"\1.", message)
     message = message.replace(". Not yet: ", ". Not right: ")
     return re.sub(r"^[a-z]+\b", lambda word: word[0].capitalize(), message)
-
-
-def points(number: float | None) -> str:
-    return "–" if number is None else f"{round(number, 2):g}"

@@ -29,7 +29,8 @@ def directions(key: Key, result: Plain) -> list[str]:
     if key.kind != "result" or given is None or right is None:
         return []
     lines, agrees = [], agreement(key, [result], [expected])[0]
-    for name, theirs, ours, fits in zip(key.parts or ["result"], given, right, agrees, strict=True):
+    names = [f"“{part}”" for part in key.parts] or ["result"]
+    for name, theirs, ours, fits in zip(names, given, right, agrees, strict=True):
         if not fits and _is_number(theirs) and _is_number(ours):
             size = "a little " * (abs(theirs - ours) < _A_LITTLE * abs(ours))
             lines.append(f"Your {name} is {size}too {'high' if theirs > ours else 'low'}.")

@@ -43,7 +43,7 @@ def test_a_page_explains_a_wrong_id_and_promises_no_next_try(book, term):
     intake.save_outcome(book, number, Outcome([verdict]), {}, [], "It was graded.")
     page = feedback_page(book, term.row("A"))
     assert "It is marked on the data of s2." in page
-    assert "Not right.\nRight: slope. Not right: intercept." in page
+    assert "Not right.<br>Right: slope. Not right: intercept." in page
 
 
 def test_the_right_number_is_shown_only_with_the_model_answers(book, term):
