@@ -54,9 +54,9 @@ class Record(msgspec.Struct):
 def can_confine(trust: bool) -> bool:
     if (obstacle := confinement.obstacle()) and not trust:
         raise CourseError(
-            f"Submissions cannot be confined here ({obstacle}), so they could read and change "
+            f"There is no sandbox here ({obstacle}), so submissions could read and change "
             "your files. Grade them in CI on Linux, as the manual's page on grading explains, or "
-            "add --trust to run them unconfined."
+            "add --trust to run them anyway."
         )
     return not obstacle
 

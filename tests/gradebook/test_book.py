@@ -17,7 +17,7 @@ from regression_course.gradebook.entries import (
     Policy,
     TermPolicy,
 )
-from regression_course.gradebook.joining import same_student
+from regression_course.gradebook.joining import same_students
 from regression_course.gradebook.term import term_totals
 from regression_course.gradebook.work import Place
 
@@ -137,7 +137,7 @@ def test_a_stranger_turns_out_to_be_a_student(term, book):
     term.student("Émile"), term.student("Zed"), term.student("nickname", listed=False)
     book.save_mark(term.hand_in("nickname"), "why", Mark(points=2))
     assert [row.status for row in book.rows("hw")] == ["missing", "not on roster", "missing"]
-    same_student(book, term.student("nickname"), term.student("Émile"))
+    same_students(book, {term.student("nickname"): term.student("Émile")})
     assert [(r.student.name, r.score) for r in book.rows("hw")] == [("Émile", 10), ("Zed", 0)]
 
 
