@@ -66,22 +66,22 @@ def diagnostics(fit: Fit) -> Figure:
     """
     alt = f"{fit.title}: residuals, their Q–Q plot, and each row's leverage and Cook's distance."
     figure = described_figure(alt, (9.2, 6.4))
-    pattern, shape, lever, cook = figure.subplots(2, 2).flat
+    pattern, shape, leverage, cook = figure.subplots(2, 2).flat
     predicted, rows = fit.predict(fit.x), np.arange(len(fit.y))
     pieces.residuals(pattern, predicted, fit.residuals, y_err=_residual_errors(fit))
     pattern.set(xlabel=f"fitted {label_for(fit.y_label)}", title="Is there a pattern?")
     qq(shape, fit.standardized_residuals)
     shape.set(ylabel="standardised residual", title="Is the scatter Gaussian?")
-    for ax, values in ((lever, fit.leverage), (cook, fit.cooks_distance)):
+    for ax, values in ((leverage, fit.leverage), (cook, fit.cooks_distance)):
         pieces.residual_sticks(ax, rows, values, 0)
         pieces.data(ax, rows, values)
         ax.locator_params("x", integer=True)
-    lever.set(xlabel="row", ylabel="leverage", title="Which points could move the fit?")
+    leverage.set(xlabel="row", ylabel="leverage", title="Which points could move the fit?")
     cook.set(xlabel="row", ylabel="Cook's distance", title="Which points do?")
-    cook.sharex(lever)
+    cook.sharex(leverage)
     marked = (fit.cooks_distance > 1) | (fit.leverage == 1)
     pieces.highlight(pattern, predicted[marked], fit.residuals[marked])
-    pieces.highlight(lever, rows[marked], fit.leverage[marked])
+    pieces.highlight(leverage, rows[marked], fit.leverage[marked])
     pieces.highlight(cook, rows[marked], fit.cooks_distance[marked])
     for row in rows[fit.leverage == 1][:5]:
         look = {"rotation": 90, "ha": "center", "color": HIGHLIGHT}

@@ -34,15 +34,13 @@ _COLUMNS = {
 }
 
 
-def label_for(name: object, fallback: str = "") -> str:
+def label_for(name: str) -> str:
     """The label of a column. Its dollar signs are escaped, or Matplotlib would see a formula.
 
-    >>> label_for("distance_mpc"), label_for("depth_m"), label_for(None, "x")
-    ('distance (Mpc)', 'depth_m', 'x')
+    >>> label_for("distance_mpc"), label_for("depth_m")
+    ('distance (Mpc)', 'depth_m')
     """
-    if name is None:
-        return fallback
-    return _COLUMNS.get(str(name), str(name).replace("$", r"\$"))
+    return _COLUMNS.get(name, name.replace("$", r"\$"))
 
 
 def label_axes(ax: Axes, x: object, y: object) -> Axes:

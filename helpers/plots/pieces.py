@@ -61,7 +61,7 @@ def truth(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> Axes:
 
 
 def alternative(ax: Axes, x: ArrayLike, y: ArrayLike, which: int = 0, **style: Any) -> Axes:
-    """A rival fit. `which`, from 0 to 3, picks its colour and dashes."""
+    """Another fit, for comparison. `which`, from 0 to 3, picks its colour and dashes."""
     _plot(ax, x, y, style, c=OTHERS[which], ls=OTHER_DASHES[which], lw=2.5, zorder=4.1)
     return ax
 

@@ -10,6 +10,7 @@ from helpers.plots.labels import label_for
 from helpers.plots.output import described_figure
 from helpers.stats import inputs
 from helpers.stats.gp.process import GaussianProcess
+from helpers.stats.gp.trend import Trend
 from helpers.stats.significance import critical_value
 
 
@@ -52,15 +53,16 @@ def gp_band(
     """The prediction of a process with one input, in the band of the function."""
     x = _around(gp) if x is None else np.sort(inputs.vector(x, "x"))
     prediction = gp.predict(x)
-    reach = critical_value(level, np.inf) * prediction.sd
+    margin = critical_value(level, np.inf) * prediction.sd
     pieces.curve(ax, x, prediction.mean, label="prediction", linewidth=2)
-    low, high = prediction.mean - reach, prediction.mean + reach
+    low, high = prediction.mean - margin, prediction.mean + margin
     return pieces.band(ax, x, low, high, label=f"{100 * level:g}% band of the function")
 
 
 def _around(gp: GaussianProcess) -> np.ndarray:
     """A grid through the data's own x, where the band pinches."""
     # A mean function, such as a logarithm, may not exist beyond the data.
-    margin = 0 if callable(gp.mean) else 0.08 * (np.ptp(gp.x) or 10)
+    given = callable(gp.mean) and not isinstance(gp.mean, Trend)
+    margin = 0 if given else 0.08 * (np.ptp(gp.x) or 10)
     grid = np.linspace(gp.x.min() - margin, gp.x.max() + margin, 800)
     return np.union1d(grid, gp.x) if len(gp.x) <= 500 else grid

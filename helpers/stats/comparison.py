@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ._numerics.arrays import Array
 from .display import ShownAsTable, Table
 from .fitting.lines import LineFit
-from .inputs import Array
-from .significance import Significance, t_test
+from .significance import Significance, critical_value, t_test
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,12 +55,15 @@ def compare_lines(
     free = "intercept" in first.names
     if free != ("intercept" in second.names):
         raise ValueError("Only one line has an intercept. Fit both with one, or both without.")
-    rescale = _pooling(first, second) if equal_scatter else (1.0, 1.0)
+    if equal_scatter:
+        rescale = _pooling(first, second)
+    else:
+        rescale = _widening(first, second), _widening(second, first)
 
     def combine(parts: list[Array]) -> tuple[Array, float]:
         """The covariance of a difference, and its degrees of freedom by Satterthwaite's rule."""
         cov = parts[0] + parts[1]
-        if equal_scatter or not np.linalg.det(cov) > 0:
+        if equal_scatter or not 0 < np.linalg.det(cov) < math.inf:
             return cov, first._t_dof + second._t_dof
         shares = [np.trace(np.linalg.solve(cov, part)) / len(cov) for part in parts]
         inverse = sum(share**2 / fit._t_dof for share, fit in zip(shares, fits, strict=True))
@@ -78,8 +81,8 @@ def compare_lines(
     gap = first.predict(ends) - second.predict(ends)
     with np.errstate(invalid="ignore"):  # an error may be NaN
         slope, intercept = equal("slope"), equal("intercept")
-        shifts = [fit._shifts(fit.model.at(ends)) for fit in fits]
-        cov, dof = combine([k * s @ s.T for k, s in zip(rescale, shifts, strict=True)])
+        roots = [fit._error_parts(fit.model.at(ends)) for fit in fits]
+        cov, dof = combine([k * s @ s.T for k, s in zip(rescale, roots, strict=True)])
         if np.linalg.det(cov) > 0:
             f = float(gap @ np.linalg.solve(cov, gap)) / len(gap)
         else:
@@ -88,10 +91,20 @@ def compare_lines(
     return LineComparison(slope, intercept, Significance("same line", "F", f, float(pvalue)))
 
 
+def _widening(fit: LineFit, other: LineFit) -> float:
+    """What a mixture's covariance is multiplied by, to match its intervals on the other's side."""
+    if not fit._is_profiled:
+        return 1.0
+    low, high = fit.confint().T
+    margins = np.where(other.params[:2] > fit.params, high - fit.params, fit.params - low)
+    return float(np.max(margins / fit.errors) / critical_value(0.95, fit._t_dof)) ** 2
+
+
 def _pooling(first: LineFit, second: LineFit) -> tuple[float, float]:
     """What each covariance is multiplied by, when the pooled scatter replaces its own."""
-    if any(fit.y_err is not None or fit.hc3 or not fit.is_least_squares for fit in (first, second)):
-        raise ValueError("equal_scatter needs two least-squares lines without y_err.")
+    for fit in first, second:
+        if fit.y_err is not None or fit.original or not fit.is_least_squares:
+            raise ValueError("equal_scatter needs least-squares lines, without y_err or sandwich.")
     if not (first.noise_variance > 0 and second.noise_variance > 0):
         raise ValueError("equal_scatter needs some scatter about each line.")
     pooled = (first.rss + second.rss) / (first.dof + second.dof)

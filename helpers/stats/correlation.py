@@ -45,8 +45,8 @@ class Correlation(ShownAsTable):
 
     def confint(self, level: float = 0.95) -> tuple[float, float]:
         """Fisher's interval (low, high) for the true correlation ρ; NaN below four points."""
-        reach = critical_value(level, math.inf) * self._z_err
-        return math.tanh(self._z - reach), math.tanh(self._z + reach)
+        margin = critical_value(level, math.inf) * self._z_err
+        return math.tanh(self._z - margin), math.tanh(self._z + margin)
 
     def test(self, rho: float = 0.0) -> Significance:
         """Two-sided test that ρ equals `rho`: the exact t test for 0, and otherwise Fisher's z."""

@@ -12,14 +12,12 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from . import inputs
-from ._numerics import user_model
 from ._numerics.arrays import Array
-from ._numerics.profile import Formula
 from ._numerics.starting_values import exponential_start, logistic_starts
 from .fitting.models import Curve, Quantity
 from .fitting.nonlinear import best_curve, curve_measurements
 from .fitting.result import Fit
-from .fitting.signature import FreeParameters
+from .fitting.user_model import UserModel, require_same_curve
 
 
 def fit_curve(
@@ -46,6 +44,7 @@ def fit_curve(
     ----------
     model : function
         Takes an array x, then the parameters, whose names the fit keeps. Returns an (n,) array.
+        A parameter that has a default keeps it, unless `guess` gives it a value.
         Write a fixed origin into it, not `x.mean()`, which would move with every new x.
     x : (n,) or (n, d) array
     guess : dict, or (p,) array
@@ -68,39 +67,25 @@ def fit_curve(
     >>> fit.names, fit.params.round(6)
     (('scale', 'power'), array([3., 2.]))
     """
-    if not callable(model):
-        raise ValueError("model must be a function, and come first: fit_curve(model, x, y, guess).")
-    free = FreeParameters(model, guess, fixed or {}, bounds or {})
-    data = curve_measurements(x, y, y_err, weights, y_cov, counts, len(free.names), several=True)
+    curve = UserModel(model, guess, fixed, bounds)
+    data = curve_measurements(x, y, y_err, weights, y_cov, counts, len(curve.names), several=True)
     with np.errstate(all="ignore"):
-        undefined = ~np.isfinite(user_model.evaluate(free, data.x, free.guess))
-        pointwise = user_model.is_pointwise(free, data.x, free.guess)
-    inputs.refuse(undefined, None, "model(x, *guess)", "non-finite value", "Try another guess.")
-    beside = partial(user_model.evaluate_beside, free, data.x)
-    formula = partial(user_model.evaluate, free) if pointwise else beside
+        undefined = ~np.isfinite(curve(data.x, curve.guess))
+        formula = curve if curve.is_pointwise(data.x) else partial(curve.among, data.x)
+    inputs.refuse(undefined, y, "model(x, *guess)", "non-finite value", "Try another guess.")
 
     # Gauss–Newton: with J the Jacobian and e the residuals, solve J δ ≈ e, step by δ, and repeat.
     # At the best fit, the covariance is s² (JᵀJ)⁻¹.
-    again = partial(fit_curve, model, counts=counts, fixed=fixed, bounds=bounds)
-    guesses, names = [free.guess], free.names
-    fit = best_curve("Curve", names, data, formula, None, guesses, again, counts, free.bounds)
-    refit = partial(_refit_alike, again, free, formula, fit.params)
-    return replace(fit, refit=refit, fixed=free.fixed)
+    refit = partial(fit_curve, model, counts=counts, fixed=fixed, bounds=bounds)
+    names, guesses = curve.names, [curve.guess]
+    fit = best_curve("Curve", names, data, formula, None, guesses, refit, counts, curve.bounds)
+    return replace(fit, refit=partial(_refit_from_best, fit, curve), fixed=curve.fixed)
 
 
-def _refit_alike(
-    again: Callable[..., Fit],
-    free: FreeParameters,
-    formula: Formula,
-    best: Array,
-    x: Array,
-    y: Array,
-    **errors: Array,
-) -> Fit:
+def _refit_from_best(fit: Fit, curve: UserModel, x: Array, y: Array, **errors: Array) -> Fit:
     """On these rows alone, the parameters must mean what they did on all of them."""
-    if not user_model.alike(user_model.evaluate(free, x, best), formula(x, best)):
-        raise ValueError(user_model.NOT_POINTWISE)
-    return again(x, y, best, **errors)
+    require_same_curve(curve(x, fit.params), fit.predict(x))
+    return fit.refit(x, y, dict(zip(fit.names, fit.params, strict=True)), **errors)
 
 
 def fit_exponential(
@@ -127,7 +112,7 @@ def fit_exponential(
     # Fit y = height * exp(-rate * (x - origin)), with the origin among the data. The amplitude is
     # then that curve at x = 0.
     origin, height, rate = exponential_start(data.x, data.y, data.precision())
-    formulas = partial(_decay, origin), partial(_decay_jacobian, origin)
+    formulas = partial(_exponential, origin), partial(_exponential_jacobian, origin)
     names, guesses = ("amplitude", "rate"), [np.array([height, rate])]
     refit = partial(fit_exponential, counts=counts)
     fit = best_curve("Exponential curve", names, data, *formulas, guesses, refit, counts)
@@ -160,43 +145,44 @@ def fit_logistic(
     guesses = logistic_starts(data.x, data.y, data.precision())  # the best of many trial shapes
     names = "ceiling", "midpoint", "width"
     return best_curve(
-        "Logistic curve", names, data, _growth, _growth_jacobian, guesses, fit_logistic
+        "Logistic curve", names, data, _logistic, _logistic_jacobian, guesses, fit_logistic
     )
 
 
-def _decay(origin: float, x: Array, params: Array) -> Array:
+def _exponential(origin: float, x: Array, params: Array) -> Array:
     height, rate = params
     return height * np.exp(-rate * (x - origin))
 
 
-def _decay_jacobian(origin: float, x: Array, params: Array) -> Array:
+def _exponential_jacobian(origin: float, x: Array, params: Array) -> Array:
     height, rate = params
     shape = np.exp(-rate * (x - origin))
     return np.array([shape, -height * (x - origin) * shape]).T
 
 
-def _growth_to_zero(origin: float, rate: float) -> float:
+def _factor_to_zero(origin: float, rate: float) -> float:
+    """The curve at x = 0 over its height at the origin; NaN if a float could not hold that."""
     return math.exp(rate * origin) if abs(rate * origin) < 600 else math.nan
 
 
 def _at_zero(origin: float, rows: Array, params: Array) -> Array:
     """The amplitude and the rate, from the height at the origin and the rate."""
     height, rate = params
-    return np.array([height * _growth_to_zero(origin, rate), rate])[rows]
+    return np.array([height * _factor_to_zero(origin, rate), rate])[rows]
 
 
 def _at_zero_jacobian(origin: float, rows: Array, params: Array) -> Array:
     height, rate = params
-    growth = _growth_to_zero(origin, rate)
-    return np.array([[growth, height * origin * growth], [0, 1]])[rows]
+    factor = _factor_to_zero(origin, rate)
+    return np.array([[factor, height * origin * factor], [0, 1]])[rows]
 
 
-def _growth(x: Array, params: Array) -> Array:
+def _logistic(x: Array, params: Array) -> Array:
     ceiling, midpoint, width = params
     return ceiling * expit((x - midpoint) / width)  # expit(z) is 1 / (1 + exp(-z))
 
 
-def _growth_jacobian(x: Array, params: Array) -> Array:
+def _logistic_jacobian(x: Array, params: Array) -> Array:
     ceiling, midpoint, width = params
     z = (x - midpoint) / width
     shape = expit(z)

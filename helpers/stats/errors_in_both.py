@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
-from ._numerics.arrays import Array
 from ._numerics.slope_search import slope_of_least_chi2
-from .fitting.frozen import frozen, read_only
+from .fitting.frozen import read_only
 from .fitting.lines import NAMES, ErrorsInBothFit
 from .fitting.models import line_errors, line_through
 from .intrinsic_scatter import line_with_scatter
@@ -35,7 +34,7 @@ def fit_line_xy(
 
     with no starting guess. The errors are not rescaled by χ². They are York's, enlarged for the
     part of the spread of x that is only noise, and are infinite if all of it could be.
-    `york_errors` holds those of York's published formula.
+    `york_errors` holds those of York's published formula; with `scatter` they are NaN.
 
     Parameters
     ----------
@@ -55,9 +54,9 @@ def fit_line_xy(
     (1.0, 4.0)
     """
     data = _checked(x, y, x_err, y_err, xy_corr, 3 if scatter else 2)
-    assert data.x_err is not None and data.y_err is not None and data.xy_corr is not None
-    x_var, y_var, xy_cov = data.x_err**2, data.y_err**2, data.xy_corr * data.x_err * data.y_err
-    origin = int((data.x_err / np.ptp(data.x) + data.y_err / (np.ptp(data.y) or 1)).argmin())
+    x_var, y_var, xy_cov = data.error_covariances()
+    relative_err = np.sqrt(x_var) / np.ptp(data.x) + np.sqrt(y_var) / (np.ptp(data.y) or 1)
+    origin = int(relative_err.argmin())
     x, y = data.x - data.x[origin], data.y - data.y[origin]  # from the best measured point
 
     slope = slope_of_least_chi2(x, y, x_var, y_var, xy_cov)  # scans every slope, then polishes
@@ -68,7 +67,7 @@ def fit_line_xy(
     intercept = weights @ (y - slope * x) / weights.sum()
     residuals = y - intercept - slope * x
     chi2 = float(weights @ residuals**2)
-    _refuse_pinned_level(data, chi2)
+    _refuse_exact_level_line(data, chi2)
 
     # York's errors are those of a weighted fit, with each x moved to its likeliest true value.
     true_x = x + weights * residuals * (slope * x_var - xy_cov)
@@ -79,31 +78,19 @@ def fit_line_xy(
     slope_err = math.sqrt(spread) / (spread - noise) if spread > noise else math.inf
 
     height_err = 1 / math.sqrt(weights.sum())
-    return YorkFit(
+    york_root = line_errors(data.x[origin] + centre, height_err, spread**-0.5)
+    return ErrorsInBothFit(
         title="Line with errors in x and y",
         names=NAMES,
         data=data,
         model=line_through(data.x[origin], data.y[origin] + intercept, slope),
         cov_root=line_errors(float(centre), height_err, slope_err),
-        york_root=line_errors(data.x[origin] + centre, height_err, spread**-0.5),
+        york_errors=read_only(np.hypot(*york_root.T)),
         rss=chi2,
         dof=len(x) - 2,
-        noise_variance=1.0,
         total_err=np.sqrt(variance),
         refit=fit_line_xy,
     )
-
-
-@frozen
-class YorkFit(ErrorsInBothFit):
-    """The line with the least χ², for errors in both coordinates."""
-
-    york_root: Array  # of York's covariance of the intercept and the slope
-
-    @property
-    def york_errors(self) -> Array:
-        """The errors by York's published formula, (2,). They run small when x is very noisy."""
-        return read_only(np.hypot(*self.york_root.T))
 
 
 def _checked(
@@ -119,17 +106,17 @@ def _checked(
     data = data._replace(x_err=x_sd, y_err=y_sd, xy_corr=inputs.correlations(xy_corr, "xy_corr", n))
     inputs.enough_points(n, p)
     inputs.varies(data.x, "x")
-    _refuse_pinned_level(data, 0.0)
+    _refuse_exact_level_line(data, 0.0)
     return data
 
 
-def _refuse_pinned_level(data: Data, chi2: float) -> None:
+def _refuse_exact_level_line(data: Data, chi2: float) -> None:
     """Points with one y and no y_err fit a level line exactly, but any other line badly."""
     assert data.y_err is not None
-    if not data.y_err.all():
-        exact = data.y_err == 0
-        misses = data.y - data.y[exact][0]
-        if not misses[exact].any() and np.sum((misses[~exact] / data.y_err[~exact]) ** 2) <= chi2:
+    exact = data.y_err == 0
+    if exact.any() and np.ptp(data.y[exact]) == 0:
+        residuals = data.y[~exact] - data.y[exact][0]
+        if np.sum((residuals / data.y_err[~exact]) ** 2) <= chi2:
             raise ValueError(
                 "The best line is level, so a point whose y_err is zero has no error at all."
             )

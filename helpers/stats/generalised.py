@@ -15,7 +15,7 @@ from ._numerics import irls
 from ._numerics.arrays import Array
 from ._numerics.bases import Predictors
 from ._numerics.least_squares import DependentColumns
-from .fitting.least_squares import check_size, dependence, parameter_names
+from .fitting.least_squares import check_size, collinearity_error, parameter_names
 from .fitting.lines import NAMES
 from .fitting.models import LinearModel
 from .fitting.outcomes import CountsFit, YesNoFit
@@ -60,10 +60,8 @@ def fit_yes_no(X: ArrayLike, y: ArrayLike) -> YesNoFit:
         model=model,
         mean_of=expit,
         cov_root=root,
-        rss=math.nan,
         dof=len(sd) - len(names),
         interval_dof=math.inf,
-        noise_variance=1.0,
         total_err=sd,
         refit=fit_yes_no,
     )
@@ -145,7 +143,7 @@ def _reweighted_fits(
     try:
         best, root, variance = irls.maximise(family, basis, data.x, data.y, start, offset, highest)
     except DependentColumns as error:
-        raise dependence(error, basis, names) from None
+        raise collinearity_error(error, basis, names) from None
     except irls.Separated:
         raise ValueError(SEPARATED_OUTCOMES if highest == 1 else SEPARATED_COUNTS) from None
     model = LinearModel(basis, best, basis.conversion() @ best)

@@ -226,6 +226,8 @@ def _refuse_categories(table: Any, name: str) -> None:
 
 
 def _convert(value: Any, name: str) -> Array:
+    if value is None:
+        raise ValueError(f"{name} is missing: it is None, where numbers belong.")
     if hasattr(value, "iloc") or hasattr(value, "categories"):
         _refuse_categories(value, name)
     try:

@@ -16,7 +16,7 @@ from scipy.special import chdtr, chdtrc, chdtri, stdtr
 from . import inputs
 from ._numerics.arrays import Array, qr_triangle
 from ._numerics.scatter_likelihood import ScatterLikelihood
-from .fitting.frozen import frozen
+from .fitting.frozen import frozen, read_only
 from .fitting.lines import NAMES, ErrorsInBothFit
 from .fitting.models import LinearModel, Quantity, line_through, linear
 from .fitting.result import Fit
@@ -28,9 +28,8 @@ def line_with_scatter(
     data: Data, origin: int, chi2_slope: float, refit: Callable[..., Fit]
 ) -> ScatterLineFit:
     """`chi2_slope` is the best slope without scatter, and `origin` the row to measure from."""
-    assert data.x_err is not None and data.y_err is not None and data.xy_corr is not None
     x, y, n = data.x - data.x[origin], data.y - data.y[origin], len(data.y)
-    x_var, y_var, xy_cov = data.x_err**2, data.y_err**2, data.xy_corr * data.x_err * data.y_err
+    x_var, y_var, xy_cov = data.error_covariances()
     likelihood = ScatterLikelihood(x, y, x_var, y_var, xy_cov)
     best = likelihood.maximum(chi2_slope)
     if best is None:
@@ -59,7 +58,7 @@ def line_with_scatter(
         rss=float(np.sum((y - intercept - slope * x) ** 2 / variance)),
         dof=n - 3,
         interval_dof=n - 2,
-        noise_variance=1.0,
+        york_errors=read_only(np.full(2, math.nan)),
         total_err=np.sqrt(variance),
         refit=refit,
     )
@@ -132,5 +131,5 @@ class ScatterLineFit(ErrorsInBothFit):
             low[is_scatter], high[is_scatter] = limits
             return low, high
         line = self.model.working[:2]
-        ends = [quantity.formula(quantity.points, np.append(line, limit)) for limit in limits]
+        ends = [quantity.values(np.append(line, limit)) for limit in limits]
         return np.fmin.reduce([low, *ends]), np.fmax.reduce([high, *ends])

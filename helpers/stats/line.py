@@ -114,9 +114,9 @@ class LeastSquaresLine(LineFit):
         # A line through the residuals is the change in the line, without large numbers.
         centre, draws = float(np.median(self.x)), []
         batches = resampled_lines(self.x - centre, self.residuals, self._weights, n, rng)
-        for rows, rises, tilts in batches:
-            batch = self.params + np.array([rises - tilts * centre, tilts]).T
-            for k in np.isnan(tilts).nonzero()[0]:
+        for rows, d_height, d_slope in batches:
+            batch = self.params + np.array([d_height - d_slope * centre, d_slope]).T
+            for k in np.flatnonzero(np.isnan(d_slope)):  # its x are too close together for a batch
                 varies = np.ptp(self.x[rows[k]]) > 0
                 batch[k] = self._refit(rows[k]).params if varies else super()._bootstrap(1, rng)
             draws.append(batch)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import inputs
-from .inputs import Array
+from ._numerics.arrays import Array
 
 MAX_CORRELATED = 10_000  # points with a full covariance matrix
 
@@ -40,15 +40,16 @@ class Data(NamedTuple):
             return (values.T / self.y_err).T
         return values if self.weights is None else (values.T * np.sqrt(self.weights)).T
 
+    def error_covariances(self) -> tuple[Array, Array, Array]:
+        """σx², σy² and σxy, of points that have errors in both coordinates."""
+        assert self.x_err is not None and self.y_err is not None and self.xy_corr is not None
+        return self.x_err**2, self.y_err**2, self.xy_corr * self.x_err * self.y_err
+
     def noise_variance(self, rss: float, dof: float) -> float:
         """That of a point of weight 1: s² = RSS / dof, or 1 where the errors are known."""
         if self.y_err is not None:
             return 1.0
         return rss / dof if dof > 0 else np.nan
-
-    def take(self, rows: Array) -> "Data":
-        """The same independent measurements, for these rows only."""
-        return self._replace(x=self.x[rows], y=self.y[rows], **self.options(rows))
 
     def options(self, rows: Array) -> dict[str, Any]:
         """The keywords with which to fit these rows alone."""

@@ -66,11 +66,9 @@ def fit_line_mixture(x: ArrayLike, y: ArrayLike, *, y_err: ArrayLike) -> Mixture
         data=data,
         model=line_through(x0, y0 + a, b),
         cov_root=search.covariance_root(),
-        rss=math.nan,
         dof=len(y) - 5,
         # Where every point is good, this is the weighted fit, whose intervals are normal.
         interval_dof=max(len(y) - 5, 1) / min(bad_probability.sum() + 1e-100, 1),
-        noise_variance=1.0,
         refit=fit_line_mixture,
         bad_probability=read_only(bad_probability),
         bad_fraction=fraction,
@@ -113,17 +111,17 @@ class MixtureLineFit(LineFit):
         return 1 - self.bad_probability
 
     @cached_property
-    def _survey(self) -> tuple[Array, Array]:
-        return self.search.survey()
+    def _profile_grid(self) -> tuple[Array, Array]:
+        return self.search.profile_grid()
 
     def _limits(self, quantity: Quantity, values: Array, t: float) -> tuple[Array, Array]:
         """The usual limits, widened to hold every other line whose likelihood is high enough."""
         low, high = super()._limits(quantity, values, t)
-        shifts = allowed_lines(*self._survey, t)
+        shifts = allowed_lines(*self._profile_grid, t)
         if shifts is None:
             return low - math.inf, high + math.inf
         for shift in shifts.T:
-            other = quantity.formula(quantity.points, self.model.working + shift)
+            other = quantity.values(self.model.working + shift)
             low, high = np.fmin(low, other), np.fmax(high, other)
         return low, high
 

@@ -11,6 +11,7 @@ from . import inputs
 from ._numerics.arrays import Array
 from ._numerics.principal_axes import SMALLEST_TRUSTED, centred, centred_products, singular_axes
 from .display import ShownAsTable, Table
+from .fitting.frozen import read_only
 
 
 def pca(data: ArrayLike, *, standardize: bool = False) -> PrincipalComponents:
@@ -157,6 +158,5 @@ def _result(
     axes = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None] + 0.0
     explained = variances / variances.sum()
     for array in variances, explained, axes, mean, scale, data:
-        if array is not None:
-            array.setflags(write=False)
+        read_only(array)
     return PrincipalComponents(variances, explained, axes, mean, scale, names, data)

@@ -56,12 +56,10 @@ def fit_line_robust(
     """
     data = measurements(x, y, y_err)
     n, known, huber = len(data.y), data.y_err is not None, threshold is not None
-    k = (
-        BISQUARE_CUTOFF
-        if threshold is None
-        else inputs.number(threshold, "threshold", positive=True)
-    )
-    k = k if n > 3 or known else 1e9
+    cutoff = BISQUARE_CUTOFF if threshold is None else threshold
+    k = inputs.number(cutoff, "threshold", positive=True)
+    if n <= 3 and not known:
+        k = 1e9  # too few points to show which is wild
     x0, y0 = float(np.median(data.x)), float(np.median(data.y))
     x, y, sigma = data.x - x0, data.y - y0, np.ones(n) if data.y_err is None else data.y_err
     check_spread(data.x, float(x @ x))
@@ -77,9 +75,9 @@ def fit_line_robust(
             scale = max(float(np.median(abs(residuals))) / MEDIAN_DEVIATION, rounding)
         u = abs(residuals) / (scale * sigma)
         weights = k / np.maximum(u, k) if huber else (1 - np.minimum(u / k, 1) ** 2) ** 2
-        rise, tilt = weighted_lines(x, residuals, weights / sigma**2)
-        intercept, slope = intercept + rise, slope + tilt
-        if (abs(rise + tilt * x) * weights <= 1e-10 * scale * sigma + 8 * rounding).all():
+        d_intercept, d_slope = weighted_lines(x, residuals, weights / sigma**2)
+        intercept, slope = intercept + d_intercept, slope + d_slope
+        if (abs(d_intercept + d_slope * x) * weights <= 1e-10 * scale * sigma + 8 * rounding).all():
             break
     else:
         raise ValueError("The robust fit did not converge. Try another threshold.")
@@ -93,7 +91,6 @@ def fit_line_robust(
         data=data,
         model=line_through(x0, y0 + intercept, slope),
         cov_root=noise.effective_sd * line_errors(sums.x_mean, sums.total**-0.5, sums.xx**-0.5),
-        rss=math.nan,
         dof=n - 2,
         interval_dof=noise.dof,
         noise_variance=noise.good_sd**2,

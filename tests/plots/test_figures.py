@@ -106,3 +106,10 @@ def test_the_scree_and_loadings_of_the_galaxies():
     assert [label.get_text() for label in loadings.get_xticklabels()] == list(magnitudes)
     with pytest.raises(ValueError, match="2 variables, not 5"):
         plots.principal_axes(scree, helpers.pca(magnitudes))
+
+
+def test_a_fitted_trend_is_drawn_beyond_the_data():
+    x = np.linspace(0, 10, 12)
+    figure = plots.gp(helpers.fit_gp(x, x + np.sin(x), y_err=0.1, mean="linear"))
+    drawn = figure.axes[0].lines[-1].get_xdata()
+    assert drawn.min() < 0 and drawn.max() > 10

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 from statsmodels.robust.resistant_linear_model import RLMDetSMM
 
 import helpers
@@ -162,6 +162,9 @@ GROUP = pd.Categorical([1, 2, 7] * 10)
     [
         (lambda: fit_linear(pd.DataFrame({"x": X, "site": GROUP}), X), "'site' holds categories"),
         (lambda: fit_line(GROUP, X), "x holds categories"),
+        (lambda: helpers.fit_line_xy(X, X, x_err=None, y_err=1), "x_err is missing: it is None"),
+        (lambda: helpers.GaussianProcess(helpers.kernels.RBF(), X, X, mean="linear"), "fit_gp"),
+        (lambda: fit_line(X, X).cross_validate(["site"] * 30), "folds is constant"),
         (lambda: fit_line(X, X, y_cov=COV, y_err=1), "give no y_err"),
         (lambda: fit_line(X, X, y_cov=COV.diagonal()), r"shape \(30, 30\)"),
         (lambda: fit_line(X, X, y_cov=np.triu(COV)), "symmetric"),
@@ -194,3 +197,56 @@ def test_counts_with_no_background_end_on_its_bound():
     peer = sm.GLM(y, sm.add_constant(-X), sm.families.Poisson()).fit(tol=1e-12)
     assert_allclose(fit.params, [np.exp(peer.params[0]), peer.params[1], 0], atol=1e-5)
     assert 0 == fit["background"].confint()[0] < fit["background"].confint()[1] < 0.5
+
+
+def test_folds_may_be_names_or_categories():
+    fit = fit_line(X, X + NOISE)
+    residuals = []
+    for held_out in (site == GROUP for site in (1, 2, 7)):
+        line = np.polyfit(X[~held_out], fit.y[~held_out], 1)
+        residuals += list(fit.y[held_out] - np.polyval(line, X[held_out]))
+    for folds in GROUP, pd.Series(["north", "south", "west"] * 10):
+        assert fit.cross_validate(folds) == pytest.approx(np.mean(np.square(residuals)))
+
+
+def test_a_mixture_is_not_said_to_differ_from_a_line_that_its_intervals_hold():
+    x = np.arange(8)
+    mixture = helpers.fit_line_mixture(x, [0.6, 13.8, 2.7, 1.4, 5, 4.4, 3.6, -2.3], y_err=1)
+    truth = fit_line(x, 1 + 0.5 * x, y_err=0.1)
+    for tests in helpers.compare_lines(mixture, truth), helpers.compare_lines(truth, mixture):
+        assert min(tests.slope.pvalue, tests.intercept.pvalue, tests.same_line.pvalue) > 0.05
+    steep = fit_line(x, 5.0 * x, y_err=0.1)
+    assert helpers.compare_lines(mixture, steep).slope.pvalue < 0.05
+
+
+def test_a_fit_is_not_unpacked_like_a_tuple():
+    with pytest.raises(TypeError, match="not iterable"):
+        _, _ = fit_line(X, X + NOISE)
+
+
+def test_a_curves_sandwich_interval_is_its_profile_with_t_scaled():
+    def growth(x, ceiling, midpoint, width):
+        return ceiling * special.expit((x - midpoint) / width)
+
+    x = np.linspace(0, 10, 15)
+    y = growth(x, 1, 11, 1.2) + np.random.default_rng(4).normal(0, 0.02, 15)
+    fit = helpers.fit_logistic(x, y)
+    ceiling = fit.sandwich()["ceiling"]
+    low, high = ceiling.confint()
+    assert high == np.inf  # value + t errors would be 0.75, and the truth is 1
+    held = optimize.least_squares(lambda p: growth(x, low, *p) - y, fit.params[1:])
+    t = stats.t.ppf(0.975, 12) * ceiling.error / fit["ceiling"].error
+    assert (2 * held.cost - fit.rss) / (fit.rss / 12) == pytest.approx(t**2, rel=1e-3)
+
+
+@pytest.mark.filterwarnings("error")
+def test_new_counts_far_beyond_the_data_have_an_interval():
+    def model(x, height, rate, background):
+        return decay(x, height, rate) + background
+
+    y = np.random.default_rng(0).poisson(decay(X, 30, 0.4))
+    for fit in fit_counts(X, y), fit_exponential(X, y, counts=True):
+        assert fit.prediction_interval(1e4) == (0, 0)
+    fit = fit_curve(model, X, y, [30, 0.4, 1], counts=True, bounds={"background": (0, np.inf)})
+    low, high = fit.prediction_interval(1e4, exposure=100)
+    assert low == 0 and high >= 100 * fit["background"].confint()[1] - 1 > 10

@@ -64,8 +64,8 @@ def maximise(
             decrement = float(qr.qty @ qr.qty)
             if decrement < 1 and abs(step) @ ranges > 0.01:  # η still moves, for little gain
                 change = columns @ step
-                harm = np.where(y == 0, change, np.where(y == highest, -change, abs(change)))
-                if harm.max() < 1e-12 * abs(change).max() and (abs(change) > 0.01).any():
+                worsening = np.where(y == 0, change, np.where(y == highest, -change, abs(change)))
+                if worsening.max() < 1e-12 * abs(change).max() and (abs(change) > 0.01).any():
                     raise Separated
             return step, decrement
 

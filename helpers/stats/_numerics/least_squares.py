@@ -19,7 +19,7 @@ class QR(NamedTuple):
     r_inverse: Array
     qty: Array  # Qᵀy
     y_length: float
-    inflation: float  # the most that the columns' likeness multiplies a variance by
+    inflation: float  # the most that the columns' collinearity multiplies a variance by
 
 
 class DependentColumns(ValueError):
@@ -61,7 +61,7 @@ class Design:
         inflation = float(np.max(np.vecdot(inverse, inverse) * lengths[:-1] ** 2))
         return QR(inverse, triangle[:-1, -1], float(lengths[-1]), inflation)
 
-    def polish(self, qr: QR, solution: Array) -> tuple[Array, Array, float]:
+    def refined(self, qr: QR, solution: Array) -> tuple[Array, Array, float]:
         """The coefficients of the basis, those of 1, x, …, and the residuals' sum of squares."""
         n, length, rss = len(self.y), qr.y_length, self.residual_squares(solution, qr)
         coefficients, conversion = solution.copy(), self.basis.conversion()
@@ -71,8 +71,9 @@ class Design:
         # Rounding acts like a little noise in y. If that costs too many digits, win them back.
         offset = abs(self.level) * math.sqrt(n if self.weights is None else self.weights.sum())
         noise = EPSILON * (math.sqrt(qr.inflation) * length + offset) / tolerance(n)
-        gains = abs(conversion).dot(np.sqrt(np.vecdot(qr.r_inverse, qr.r_inverse)))
-        if self.cov_root is None and (noise**2 > n * rss or (noise * gains > abs(params)).any()):
+        sensitivity = abs(conversion).dot(np.sqrt(np.vecdot(qr.r_inverse, qr.r_inverse)))
+        loses_digits = noise**2 > n * rss or (noise * sensitivity > abs(params)).any()
+        if loses_digits and self.cov_root is None:
             coefficients, params, rss = refine(
                 self.basis, self.x, self.y, self.weights, qr.r_inverse, coefficients
             )
@@ -86,8 +87,8 @@ class Design:
             rss = qr.y_length**2 - float(qr.qty.dot(qr.qty)) - penalty
             if rss > 1e-3 * qr.inflation * qr.y_length**2:
                 return rss
-        misses = (block[-1] - solution.dot(block[:-1]) for block in self._blocks())
-        return float(sum(miss.dot(miss) for miss in misses))
+        residuals = (block[-1] - solution.dot(block[:-1]) for block in self._blocks())
+        return float(sum(part.dot(part) for part in residuals))
 
     def _blocks(self) -> Iterator[Array]:
         """Weighted rows of [X | y], transposed."""
@@ -112,7 +113,7 @@ def ridge_by_rows(design: Design, penalty: float, scales: Array) -> tuple[Array,
     This is quicker when Z, the centred and scaled columns, has more columns than rows.
     """
     z, y = design.x - design.basis.centre, design.y - design.level
-    z -= (drift := z.mean(axis=0))
+    z -= (offset := z.mean(axis=0))
     z /= scales
     products = z @ z.T
     root = _inverse_root(products + penalty * np.eye(len(y)))
@@ -120,7 +121,7 @@ def ridge_by_rows(design: Design, penalty: float, scales: Array) -> tuple[Array,
         return None
     slopes = root @ ((y - y.mean()) @ root) @ z / scales
     trace = 1 + len(y) - penalty * float(np.vdot(root.T, root.T))
-    return np.append(y.mean() - drift @ slopes, slopes), trace
+    return np.append(y.mean() - offset @ slopes, slopes), trace
 
 
 def _inverse_root(matrix: Array) -> Array | None:

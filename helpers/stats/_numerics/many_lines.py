@@ -12,12 +12,13 @@ SAMPLE = 300  # points on which a search tries its lines
 TRIALS = 200
 
 
-def weighted_lines(x: Array, y: Array, weights: Array) -> tuple[Any, Any]:
+def weighted_lines(x: Array, y: Array, weights: Array, otherwise: Any = np.nan) -> Array:
     """(intercepts, slopes) for each row of weights. x and y should be small near the good points.
 
-    A line is NaN where the weighted x are too close together for these sums to be accurate.
+    `otherwise` stands in where the weighted x are too close together for the sums to be accurate.
     """
-    return _lines(_terms(x, y) @ weights.T)
+    lines = np.array(_lines(_terms(x, y) @ weights.T))
+    return np.where(np.isnan(lines), otherwise, lines)
 
 
 def resampled_lines(
@@ -43,6 +44,7 @@ def _terms(x: Array, y: Array) -> Array:
 
 
 def _lines(sums: Array) -> tuple[Array, Array]:
+    """`fit_line`'s formula, from sums that are not centred, since each line has its own means."""
     total, sx, sy, sxx, sxy = sums
     spread = sxx - sx * sx / total
     slopes = (sxy - sx * sy / total) / np.where(spread > 1e-9 * sxx, spread, np.nan)

@@ -1,4 +1,4 @@
-"""Newton's method with step halving: the one loop behind every fit that has no closed form."""
+"""Newton's method with step halving, for curves, generalised linear models and profiles."""
 
 import math
 from collections.abc import Callable
@@ -72,6 +72,10 @@ def minimise(evaluate: Evaluate, start: Array, tolerance: float, max_steps: int 
             break
         params, cost, (step, decrement) = params + share * step, new_cost, next_step
     return Minimum(params, cost, decrement)
+
+
+def within_bounds(likelihood: Likelihood, params: Array) -> Array:
+    return np.clip(params, *likelihood.bounds) if likelihood.bounds else params
 
 
 def gauss_newton(likelihood: Likelihood, params: Array) -> tuple[float, Callable[[], Step]]:

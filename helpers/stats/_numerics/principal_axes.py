@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, qr_triangle
 
 # An eigenvalue of XᵀX that is this share of the largest still has about ten correct digits.
 SMALLEST_TRUSTED = 1e-6
@@ -40,6 +40,6 @@ def singular_axes(matrix: Array) -> tuple[Array, Array]:
     order = np.argsort(-np.einsum("ij,ij->j", matrix, matrix))
     ordered = matrix[:, order]
     if len(ordered) > ordered.shape[1]:
-        ordered = np.asarray(np.linalg.qr(ordered, mode="r"))
+        ordered = qr_triangle(ordered)
     axes, values, _ = np.linalg.svd(ordered.T, full_matrices=False)
     return np.abs(values), axes.T[:, np.argsort(order)]

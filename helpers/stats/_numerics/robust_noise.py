@@ -36,13 +36,13 @@ def robust_noise(
 
 
 def _variance_factor(u: Array, weights: Array, k: float, huber: bool) -> float:
-    """Huber's mean(ψ²) / mean(ψ′)² (Robust Statistics, 1981), where ψ(u) is a point's pull."""
+    """mean(ψ²) / mean(ψ′)² (Huber, Robust Statistics, 1981), where ψ is the influence function."""
     n, near = len(u), np.minimum(u / k, 1) ** 2
-    pull, stiffness = u * weights, 1.0 * (u <= k) if huber else (1 - near) * (1 - 5 * near)
-    if n == 2 or stiffness.mean() <= 0:
+    psi, psi_prime = u * weights, 1.0 * (u <= k) if huber else (1 - near) * (1 - 5 * near)
+    if n == 2 or psi_prime.mean() <= 0:
         return math.nan
-    small_sample = 1 + 2 / n * stiffness.var() / stiffness.mean() ** 2
-    return float((small_sample / stiffness.mean()) ** 2 * (pull @ pull) / (n - 2))
+    small_sample = 1 + 2 / n * psi_prime.var() / psi_prime.mean() ** 2
+    return float((small_sample / psi_prime.mean()) ** 2 * (psi @ psi) / (n - 2))
 
 
 def _gaussian_factor(k: float, huber: bool) -> float:

@@ -10,7 +10,7 @@ from .arrays import Array
 from .many_lines import lines_through_pairs, sample_rows, weighted_lines
 
 CUTOFF = 1.5476  # makes the scale of Gaussian noise its standard deviation
-FINALISTS = 8
+KEPT_STARTS = 8
 
 
 def s_estimate(x: Array, y: Array, y_err: Array, floor: float) -> tuple[float, float, float]:
@@ -21,15 +21,12 @@ def s_estimate(x: Array, y: Array, y_err: Array, floor: float) -> tuple[float, f
     intercept, slope = _search(x[rows], y[rows], y_err[rows], floor)
     distances = (y - intercept - slope * x) / y_err
 
-    def surplus(log_scale: float) -> float:
+    def excess_loss(log_scale: float) -> float:
         return float(_loss_share(distances / np.exp(log_scale))) - 1
 
     low, high = np.log([floor, 10 * max(abs(distances).max(), floor)])
-    return (
-        intercept,
-        slope,
-        floor if surplus(low) <= 0 else float(np.exp(brentq(surplus, low, high))),
-    )
+    scale = floor if excess_loss(low) <= 0 else float(np.exp(brentq(excess_loss, low, high)))
+    return intercept, slope, scale
 
 
 def _search(x: Array, y: Array, y_err: Array, floor: float) -> tuple[float, float]:
@@ -40,23 +37,22 @@ def _search(x: Array, y: Array, y_err: Array, floor: float) -> tuple[float, floa
         for _ in range(2):
             scales = np.maximum(scales * np.sqrt(_loss_share(distances / scales[:, None])), floor)
         if step == 0:
-            kept = np.argsort(scales, kind="stable")[:FINALISTS]
-            intercepts, slopes, scales, distances = (
-                a[kept] for a in (intercepts, slopes, scales, distances)
-            )
-        weights = _closeness(distances / scales[:, None]) ** 2 / y_err**2
-        lines = np.array(weighted_lines(x, y, weights + 1e-300))
-        intercepts, slopes = np.where(np.isnan(lines), [intercepts, slopes], lines)
+            kept = np.argsort(scales, kind="stable")[:KEPT_STARTS]
+            intercepts, slopes = intercepts[kept], slopes[kept]
+            scales, distances = scales[kept], distances[kept]
+        weights = _root_weight(distances / scales[:, None]) ** 2 / y_err**2
+        intercepts, slopes = weighted_lines(x, y, weights + 1e-300, otherwise=(intercepts, slopes))
         distances = (y - intercepts[:, None] - slopes[:, None] * x) / y_err
     best = scales.argmin()
     return float(intercepts[best]), float(slopes[best])
 
 
-def _closeness(u: Array) -> Array:
+def _root_weight(u: Array) -> Array:
+    """The square root of Tukey's bisquare weight."""
     return 1 - np.minimum(abs(u) / CUTOFF, 1) ** 2
 
 
 def _loss_share(u: Array) -> Array:
     """The total bisquare loss, over the (n - 2) / 2 that the right scale would give."""
-    closeness = _closeness(u)
-    return (1 - closeness * closeness * closeness).sum(axis=-1) / ((u.shape[-1] - 2) / 2)
+    root = _root_weight(u)
+    return (1 - root * root * root).sum(axis=-1) / ((u.shape[-1] - 2) / 2)

@@ -42,13 +42,13 @@ class ScatterLikelihood:
 
     def cost(self, params: Array) -> float:
         parts = self._gaussians(params)
-        return float(sum(miss @ (miss / var) + np.log(var).sum() for miss, var, _, _ in parts))
+        return float(sum(r @ (r / var) + np.log(var).sum() for r, var, _, _ in parts))
 
     def linearised(self, params: Array) -> tuple[Array, Array]:
         """Fisher scoring: each Gaussian gives rows for its mean, and rows for its variance."""
         rows, residuals = [], []
-        for miss, var, by_mean, by_var in self._gaussians(params):
-            z = miss / np.sqrt(var)
+        for residual, var, by_mean, by_var in self._gaussians(params):
+            z = residual / np.sqrt(var)
             rows += [np.array(by_mean) / np.sqrt(var), np.array(by_var) / (math.sqrt(2) * var)]
             residuals += [z, (z * z - 1) / math.sqrt(2)]
         return np.hstack(rows).T, np.concatenate(residuals)
@@ -56,16 +56,17 @@ class ScatterLikelihood:
     def _gaussians(self, params: Array) -> list[tuple[Array, Array, list[Array], list[Array]]]:
         """Of x and of y given x: residuals, variances, and derivatives of mean and variance."""
         height, slope, scatter_var, centre, true_var = params
-        offset, spread = self.x - centre, true_var + self.x_var
-        flattening = (slope * self.x_var - self.xy_cov) / spread  # of y's slope on the measured x
-        residuals = self.y - height - slope * self.x + flattening * offset
-        variance = scatter_var + self.y_var + flattening * slope * true_var
-        variance -= self.xy_cov * (slope - flattening)
+        offset, measured_var = self.x - centre, true_var + self.x_var
+        # By this much, y's slope on the measured x is less than that on the true x.
+        attenuation = (slope * self.x_var - self.xy_cov) / measured_var
+        residuals = self.y - height - slope * self.x + attenuation * offset
+        variance = scatter_var + self.y_var + attenuation * slope * true_var
+        variance -= self.xy_cov * (slope - attenuation)
 
-        zero, one, lever = np.zeros(len(offset)), np.ones(len(offset)), offset / spread
-        by_mean = [one, centre + true_var * lever, zero, flattening, flattening * lever]
-        by_variance = [zero, 2 * true_var * flattening, one, zero, flattening**2]
+        zero, one, ratio = np.zeros_like(offset), np.ones_like(offset), offset / measured_var
+        by_mean = [one, centre + true_var * ratio, zero, attenuation, attenuation * ratio]
+        by_variance = [zero, 2 * true_var * attenuation, one, zero, attenuation**2]
         return [
-            (offset, spread, [zero, zero, zero, one, zero], [zero, zero, zero, zero, one]),
+            (offset, measured_var, [zero, zero, zero, one, zero], [zero, zero, zero, zero, one]),
             (residuals, variance, by_mean, by_variance),
         ]

@@ -24,9 +24,9 @@ class FittedData:
 
     data: Data
     model: Model
-    rss: float  # Σ weight * residual²
     dof: float  #: Degrees of freedom: points less parameters.
-    noise_variance: float  # of a point of weight 1
+    rss: float = math.nan  # Σ weight * residual², if that measures the fit
+    noise_variance: float = 1.0  # of a point of weight 1; estimated, unless the errors are known
     total_err: Array | None = None  # each residual's known SD, where that is not just y_err
 
     x = _measured("x", "The predictor, (n,), or predictors, (n, d).")
@@ -83,12 +83,12 @@ class FittedData:
     @property
     def aic(self) -> float:
         """Akaike's criterion, 2k - 2 ln L. As in R, k counts an estimated noise level."""
-        return 2 * self._estimated - 2 * self.log_likelihood
+        return 2 * self._parameter_count - 2 * self.log_likelihood
 
     @property
     def bic(self) -> float:
         """The Bayesian criterion, k ln n - 2 ln L. Lower is better, as for `aic`."""
-        return self._estimated * math.log(len(self.y)) - 2 * self.log_likelihood
+        return self._parameter_count * math.log(len(self.y)) - 2 * self.log_likelihood
 
     @cached_property
     def leverage(self) -> Array:
@@ -119,13 +119,11 @@ class FittedData:
         return read_only(z**2 / h.sum() * h / (1 - h))
 
     def _function(self, x: Array) -> Array:
-        points, formula, _ = self.model.at(x)
-        return formula(points, self.model.working)
+        return self.model.at(x).values(self.model.working)
 
     def _jacobian(self) -> Array:
         """The derivatives of the fitted values by the working parameters."""
-        points, _, jacobian = self.model.at(self.x)
-        return jacobian(points, self.model.working)
+        return self.model.at(self.x).gradients(self.model.working)
 
     def _whiten(self, values: Array) -> Array:
         return self.data.whiten(values) if self.total_err is None else (values.T / self.total_err).T
@@ -141,6 +139,6 @@ class FittedData:
         return 1.0
 
     @property
-    def _estimated(self) -> float:
+    def _parameter_count(self) -> float:
         """How many numbers were estimated, for `aic` and `bic`."""
         return len(self.y) - self.dof + (self.y_err is None and self.total_err is None)

@@ -43,7 +43,9 @@ class Estimate:
         return format_measurement(self.value, self.error)
 
 
-def errors_away(limits: Callable[[float], tuple[float, float]], best: float, value: float) -> float:
+def likelihood_t(
+    limits: Callable[[float], tuple[float, float]], best: float, value: float
+) -> float:
     """The t at which an interval just reaches a value. It stands for (best - value) / error."""
     from scipy.optimize import brentq
 
@@ -60,7 +62,8 @@ def errors_away(limits: Callable[[float], tuple[float, float]], best: float, val
             return math.copysign(brentq(shortfall, inside, t, rtol=1e-6), best - value)
         inside = t
     # So far out, the p-value is tiny whatever the likelihood's shape: carry on in proportion.
-    return math.copysign(inside / max(1 - shortfall(inside), 1e-300), best - value)
+    covered = 1 - shortfall(inside)  # none of the way, if the fit lies on a bound
+    return math.copysign(inside / covered if covered > 1e-12 else math.inf, best - value)
 
 
 def derived(
@@ -77,10 +80,13 @@ def derived(
     for a in arguments:
         if a.name not in known and a.default is a.empty and a.kind != a.VAR_KEYWORD:
             listed = inputs.listing([repr(name) for name in known])
-            raise ValueError(f"The function takes {a.name!r}, but this fit has only {listed}.")
+            raise ValueError(
+                f"The function takes {a.name!r}, but this fit has only {listed}. "
+                f"A function of **p takes any name, as in p[{names[-1]!r}]."
+            )
 
     def value(working: Array) -> Array:
-        values = dict(zip(names, params.formula(params.points, working), strict=True), **fixed)
+        values = dict(zip(names, params.values(working), strict=True), **fixed)
         try:
             result = function(**(values if takes_all else {name: values[name] for name in wanted}))
         except (ValueError, ArithmeticError):  # as math.log raises, outside its domain

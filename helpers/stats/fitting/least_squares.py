@@ -41,10 +41,10 @@ def qr_factors(design: Design, names: Sequence[str], penalties: Array | float = 
     try:
         return design.qr(penalties)
     except DependentColumns as error:
-        raise dependence(error, design.basis, names) from None
+        raise collinearity_error(error, design.basis, names) from None
 
 
-def dependence(error: DependentColumns, basis: Basis, names: Sequence[str]) -> ValueError:
+def collinearity_error(error: DependentColumns, basis: Basis, names: Sequence[str]) -> ValueError:
     """The same error in words, with the columns' names."""
     columns = [repr(names[k]) for k in error.args[0]]
     if isinstance(basis, Powers):
@@ -72,7 +72,7 @@ def linear_fit(
     refit: Callable[..., Fit],
 ) -> F:
     """The result, with the covariance s² (XᵀX)⁻¹ = s² R⁻¹R⁻ᵀ, and lost digits won back."""
-    coefficients, params, rss = design.polish(qr, coefficients)
+    coefficients, params, rss = design.refined(qr, coefficients)
     dof = len(data.y) - len(names)
     variance = data.noise_variance(rss, dof)
     return kind(

@@ -39,7 +39,7 @@ class FitWithSlope(Fit):
 
     def _named(self, values: Array, name: str) -> float:
         if name not in self.names:
-            raise AttributeError(f"This fit has no one {name}: see its .names and .params.")
+            raise AttributeError(f"This fit has no single {name}: see its .names and .params.")
         return values.item(self.names.index(name))
 
 
@@ -59,6 +59,8 @@ class SymmetricLineFit(LineFit):
 @frozen
 class ErrorsInBothFit(SymmetricLineFit):
     """Such a line, where the errors of both coordinates are known."""
+
+    york_errors: Array  # (2,), by York's published formula. They run small when x is very noisy.
 
     def prediction_interval(
         self,

@@ -5,28 +5,12 @@ the middle of the data and not at x = 0, so that it stays accurate when x is far
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from .._numerics.arrays import Array
 from .._numerics.bases import Basis, Predictors, design_matrix
-from .._numerics.profile import Formula
-
-
-class Quantity(NamedTuple):
-    """formula(points, working parameters): a value for each point, and its derivatives."""
-
-    points: Array
-    formula: Formula
-    jacobian: Formula
-
-    @property
-    def is_linear(self) -> bool:
-        return self.formula is np.dot
-
-    def only(self, row: int) -> "Quantity":
-        return self._replace(points=self.points[[row]])
+from .._numerics.profile import Formula, Quantity
 
 
 def linear(matrix: Array) -> Quantity:

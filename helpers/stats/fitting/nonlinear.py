@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from .. import inputs
 from .._numerics import curve_solver, differences
 from .._numerics.arrays import Array
-from .._numerics.likelihoods import CurveLikelihood
+from .._numerics.curve_likelihood import CurveLikelihood
 from .._numerics.newton import Bounds
 from .._numerics.profile import Formula
 from ..measurements import Data, measurements
@@ -66,11 +66,7 @@ def best_curve(
             raise ValueError("At the guess, the model's mean count is negative. Try another guess.")
         best, rss, root, steps = curve_solver.solve(likelihood, guesses)
         if root is None:
-            _refuse(
-                names,
-                best,
-                differences.undetermined(likelihood.scaled_curve, best, likelihood.size),
-            )
+            _refuse(names, best, likelihood)
     if jacobian is None:
         assert steps is not None
         jacobian, likelihood = partial(_differences, formula, steps), likelihood.with_steps(steps)
@@ -98,10 +94,10 @@ def _differences(formula: Formula, steps: Array, x: Array, params: Array) -> Arr
     return differences.jacobian(partial(formula, x), steps, params)
 
 
-def _refuse(names: tuple[str, ...], params: Array, undetermined: list[int]) -> NoReturn:
+def _refuse(names: tuple[str, ...], params: Array, likelihood: CurveLikelihood) -> NoReturn:
     where = ", ".join(f"{name} = {p:.6g}" for name, p in zip(names, params, strict=True))
     cause = "The fit did not converge"
-    if undetermined:
+    if undetermined := differences.undetermined(likelihood.scaled_curve, params, likelihood.size):
         lost = inputs.listing([names[j] for j in undetermined])
         cause += f": the data cannot determine {lost}, since other values fit equally well"
     raise ValueError(

@@ -12,7 +12,7 @@ from scipy.special import xlogy
 
 from .. import inputs
 from .._numerics.arrays import Array
-from .._numerics.likelihoods import poisson_deviances
+from .._numerics.curve_likelihood import poisson_deviances
 from ..significance import critical_value
 from .frozen import frozen
 from .lines import FitWithSlope
@@ -59,8 +59,7 @@ class YesNoFit(OutcomeFit):
 
     @property
     def log_likelihood(self) -> float:
-        points, formula, _ = self.model.at(self.x)
-        eta = formula(points, self.model.working)
+        eta = self.model.at(self.x).values(self.model.working)
         return -float(np.logaddexp(0, (1 - 2 * self.y) * eta).sum())
 
     def prediction_interval(self, *arguments: Any, **options: Any) -> tuple[Any, Any]:
@@ -109,14 +108,18 @@ class CountsFit(OutcomeFit):
         exposure = self._of_new_points(x, "exposure", exposure, fitted)
         exposure = inputs.errors(exposure, "exposure", len(exposure))
         points, tail = self._points(x), (1 - inputs.confidence_level(level)) / 2
-        rate, error = self._function(points), self._errors(self.model.at(points))
+        rate = np.maximum(self._function(points), 1e-100)  # far away, a curve may reach zero
+        error, t = self._errors(self.model.at(points)), critical_value(level, self._t_dof)
         mean, relative_error = exposure * rate, error if self.mean_of else error / rate
         # A Poisson count whose mean is uncertain, with a gamma distribution, is negative binomial.
-        widening = (critical_value(level, self._t_dof) / critical_value(level, math.inf)) ** 2
+        widening = (t / critical_value(level, math.inf)) ** 2
         excess = np.maximum(widening * (self.noise_variance + mean * relative_error**2) - 1, 1e-9)
         low, high = nbinom.ppf([[tail], [1 - tail]], mean / excess, 1 / (1 + excess))
+        # Where the mean is very uncertain, that distribution has too short a tail.
+        high = np.fmax(high, np.floor(exposure * self._band(points, t)[1]))
         return self._shaped(x, low), self._shaped(x, high)
 
     def _notes(self) -> list[str]:
         notes = super()._notes() + [f"dispersion {self.dispersion:.2f}"] * (self.dof > 0)
-        return notes + [f"errors widened by √{self.noise_variance:.3g}"] * (self.noise_variance > 1)
+        widened = self.noise_variance > 1 and not self.original
+        return notes + [f"errors widened by √{self.noise_variance:.3g}"] * widened

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import inputs
-from ..inputs import Array
+from .._numerics.arrays import Array
 
 
 def bootstrap(
@@ -36,16 +36,19 @@ def held_out_predictions(
 ) -> Array:
     """Predict each point from the folds that it is not in, by predict(fitted rows, new rows)."""
     if hasattr(folds, "__len__"):
-        labels = inputs.per_point(folds, "folds", n)
-        inputs.varies(labels, "folds", "nothing is left to fit when that fold is held out")
+        labels = np.ravel(np.asarray(folds))
+        named = all(isinstance(label, str) for label in labels)
+        inputs.per_point(np.zeros(len(labels)) if named else labels, "folds", n)
+        if (labels == labels[0]).all():
+            raise ValueError("folds is constant, so nothing is left to fit when it is held out.")
     else:
         k = inputs.whole_number(folds, "folds", 2, n)
-        labels = np.random.default_rng(rng).permutation(np.arange(n, dtype=float) % k)
+        labels = np.random.default_rng(rng).permutation(np.arange(n) % k)
     predictions = np.empty(n)
     for fold in np.unique(labels):
         held_out = labels == fold
         try:
             predictions[held_out] = predict(np.flatnonzero(~held_out), np.flatnonzero(held_out))
         except ValueError as error:
-            raise ValueError(f"With fold {fold:g} held out, there is no fit: {error}") from error
+            raise ValueError(f"With fold {fold} held out, there is no fit: {error}") from error
     return predictions

@@ -19,7 +19,7 @@ from ..display import ShownAsTable, Table
 from ..significance import Significance, critical_value, t_test
 from . import resampling, summary
 from .diagnostics import FittedData
-from .estimate import Estimate, derived, errors_away
+from .estimate import Estimate, derived, likelihood_t
 from .frozen import frozen, read_only
 from .models import LinearModel, Quantity
 
@@ -42,7 +42,7 @@ class Fit(FittedData, ShownAsTable):
     interval_dof: float | None = None  # of t, if it is not the usual one
     likelihood: Likelihood | None = None  # if it is not a Gaussian with that covariance
     fixed: Mapping[str, float] | None = None  # parameters that were not fitted
-    hc3: bool = False  # whether the errors are those of `sandwich`
+    original: Fit | None = None  # after `sandwich`, the fit with the usual errors
 
     is_least_squares: ClassVar[bool] = True  # perhaps reweighted, as for counts
     is_linear: ClassVar[bool] = True  # whether a linear model gives y itself
@@ -62,8 +62,8 @@ class Fit(FittedData, ShownAsTable):
     def cov(self) -> Array:
         """Their covariance matrix, (p, p)."""
         with np.errstate(over="ignore", invalid="ignore"):
-            shifts = self._shifts(self.model.reported())
-            return read_only(shifts @ shifts.T)
+            parts = self._error_parts(self.model.reported())
+            return read_only(parts @ parts.T)
 
     def __getitem__(self, name: str) -> Estimate:
         """A parameter by name: `fit["slope"]` has `.value`, `.error` and `.confint(level)`."""
@@ -74,6 +74,8 @@ class Fit(FittedData, ShownAsTable):
 
     def __contains__(self, name: str) -> bool:
         return name in self.names
+
+    __iter__ = None  # or `a, b = fit` would look for a parameter named 0
 
     def derive(self, function: Callable[..., float]) -> Estimate:
         """A quantity that follows from the parameters, which the function takes by name.
@@ -93,7 +95,7 @@ class Fit(FittedData, ShownAsTable):
         steps = 1e-3 * self._root.T if usable else np.diag(1e-6 * abs(working) + 1e-100)
         quantity = derived(function, self.names, self.fixed or {}, reported, steps)
         with np.errstate(all="ignore"):
-            value = quantity.formula(quantity.points, working).item()
+            value = quantity.values(working).item()
             if not math.isfinite(value):
                 raise ValueError(f"The function gives {value} at the fitted parameters.")
             return self._estimate(quantity, value)
@@ -105,7 +107,7 @@ class Fit(FittedData, ShownAsTable):
 
     def to_frame(self, level: float = 0.95) -> Any:
         """A DataFrame with a row for each parameter, and the columns value, error, low and high."""
-        return summary.frame(self.names, self.params, self.errors, self.confint(level))
+        return summary.frame(self.names, np.c_[self.params, self.errors, self.confint(level)])
 
     def test(self, name: str, value: float = 0.0) -> Significance:
         """Two-sided test that the named parameter equals `value`: `.statistic` and `.pvalue`."""
@@ -116,7 +118,7 @@ class Fit(FittedData, ShownAsTable):
         if error == 0 and abs(difference) <= 1e-14 * abs(value):
             difference = 0.0  # rounding alone must not make a perfect fit reject its own value
         elif self._is_profiled and error > 0:
-            difference, error = errors_away(estimate.limits, estimate.value, value), 1.0
+            difference, error = likelihood_t(estimate.limits, estimate.value, value), 1.0
         return t_test(f"{name} = {value:g}", difference, error, self._t_dof)
 
     def predict(self, x: ArrayLike) -> Any:
@@ -140,7 +142,7 @@ class Fit(FittedData, ShownAsTable):
 
         If the fitted points had unequal errors or weights, give the new one's `y_err` or `weight`.
         """
-        if self.hc3:
+        if self.original:
             raise ValueError("Sandwich errors do not say how widely a new measurement scatters.")
         known = self.y_err is not None
         name, given = ("y_err", y_err) if known else ("weight", weight)
@@ -159,7 +161,8 @@ class Fit(FittedData, ShownAsTable):
     def sandwich(self) -> Self:
         """The same fit with HC3 errors, for points whose scatter differs by unknown amounts.
 
-        Each point's own residual, divided by 1 - leverage, stands in for its error.
+        Each point's own residual, divided by 1 - leverage, stands in for its error. A curve's
+        intervals still follow its likelihood, but t is multiplied by HC3 error / usual error.
         """
         if not self.is_least_squares or self.data.y_cov_root is not None:
             raise ValueError("Sandwich errors are for least squares with independent points.")
@@ -168,7 +171,7 @@ class Fit(FittedData, ShownAsTable):
         q, r = np.linalg.qr(self._whiten(self._jacobian()))
         own_errors = self._whiten(self.residuals) / (1 - self.leverage)
         root = np.linalg.solve(r, qr_triangle(q * own_errors[:, None]).T)
-        return replace(self, cov_root=root, interval_dof=self.dof, likelihood=None, hc3=True)
+        return replace(self, cov_root=root, interval_dof=self.dof, original=self.original or self)
 
     def bootstrap(self, n: int, rng: np.random.Generator | int | None = None) -> Array:
         """Parameters, (n, p), from n fits to rows drawn with replacement. `rng` may be a seed."""
@@ -187,15 +190,15 @@ class Fit(FittedData, ShownAsTable):
     ) -> float:
         """The (weighted) mean squared error in predicting points that were left out of the fit.
 
-        `folds` is a number of random folds, or an (n,) array with each point's fold. The default
-        seed gives every model of the same data the same folds.
+        `folds` is a number of random folds, or each point's fold, as a number or a name. The
+        default seed gives every model of the same data the same folds.
         """
         predictions = resampling.held_out_predictions(
             lambda rows, new: self._refit(rows)._function(self.x[new]), folds, len(self.y), rng
         )
-        misses = self.y - predictions * (1 if self.exposure is None else self.exposure)
+        residuals = self.y - predictions * (1 if self.exposure is None else self.exposure)
         known = self.y_err is not None or self.weights is not None
-        return float(np.average(misses**2, weights=self._weights if known else None))
+        return float(np.average(residuals**2, weights=self._weights if known else None))
 
     @cached_property
     def _root(self) -> Array:
@@ -215,25 +218,32 @@ class Fit(FittedData, ShownAsTable):
     def _is_profiled(self) -> bool:
         return self.likelihood is not None
 
-    def _shifts(self, quantity: Quantity) -> Array:
+    def _error_parts(self, quantity: Quantity) -> Array:
         """How far each value moves with each of the independent errors of the fit."""
-        gradient = quantity.jacobian(quantity.points, self.model.working)
+        gradient = quantity.gradients(self.model.working)
         if self._root.item(-1) == math.inf:  # the data set no limit
             return np.full(gradient.shape, math.inf)
         return gradient.dot(self._root)
 
     def _errors(self, quantity: Quantity) -> Array:
-        return np.hypot.reduce(self._shifts(quantity), axis=1, initial=0)
+        return np.hypot.reduce(self._error_parts(quantity), axis=1, initial=0)
 
     def _limits(self, quantity: Quantity, values: Array, t: float) -> tuple[Array, Array]:
         """(low, high) among the fits that lie within t errors of the best."""
-        reach, best = t * self._errors(quantity), self.model.working
+        margin, best = t * self._errors(quantity), self.model.working
         measured = np.isfinite(self._root).all() and self._root.any()
         if not measured or (quantity.is_linear and self.likelihood is None):
-            return values - reach, values + reach
+            return values - margin, values + margin
+        if self.original and self.likelihood:
+            with np.errstate(invalid="ignore"):  # a value may have no error
+                scaled_ts = np.nan_to_num(margin / self.original._errors(quantity))
+            rows = map(quantity.only, range(len(values)))
+            intervals = list(map(self.original._interval, rows, values, scaled_ts))
+            low, high = np.reshape(intervals, (-1, 2)).T
+            return low, high
         likelihood = self.likelihood or Quadratic(best, np.linalg.inv(self._root))
         with np.errstate(all="ignore"):  # a trial step may leave the model's domain
-            return profile.limits(likelihood, best, self._root, *quantity, t)
+            return profile.limits(likelihood, best, self._root, quantity, t)
 
     def _band(self, points: Array, t: float) -> tuple[Array, Array]:
         return self._limits(self.model.at(points), self._function(points), t)
@@ -269,7 +279,7 @@ class Fit(FittedData, ShownAsTable):
         if given is None:
             if np.ptp(fitted) > 1e-12 * abs(fitted[0]):
                 raise ValueError(
-                    f"The fitted points differ in precision, so give the new measurement's {name}=."
+                    f"The fitted points differ in {name}, so give the new measurement's {name}=."
                 )
             given = fitted[0]
         inputs.same_rows(**{"x": x, name: given} if self.x.ndim == 1 else {})
@@ -281,7 +291,8 @@ class Fit(FittedData, ShownAsTable):
     def _notes(self) -> list[str]:
         figures = self.chi2, self.chi2_pvalue, self.residual_sd, self.r_squared
         held = [f"{name} fixed at {value:g}" for name, value in (self.fixed or {}).items()]
-        return summary.notes(len(self.y), self.dof, *figures) + held + ["HC3 errors"] * self.hc3
+        hc3 = ["HC3 errors"] if self.original else []
+        return summary.notes(len(self.y), self.dof, *figures) + held + hc3
 
     def _table(self) -> Table:
         rows = list(map(summary.row, self.names, self.params, self.errors, *self.confint().T))

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..inputs import Array
 from ..rounding import format_interval, format_measurement, format_pvalue
 
 
@@ -34,8 +33,7 @@ def notes(
     return notes
 
 
-def frame(names: Sequence[str], values: Array, errors: Array, limits: Array) -> Any:
+def frame(names: Sequence[str], rows: Any) -> Any:
     import pandas as pd
 
-    columns = {"value": values, "error": errors, "low": limits[:, 0], "high": limits[:, 1]}
-    return pd.DataFrame(columns, index=list(names))
+    return pd.DataFrame(rows, index=list(names), columns=["value", "error", "low", "high"])

@@ -102,6 +102,8 @@ class GaussianProcess:
         self.x_label, self.y_label, self._columns = data.x_label, data.y_label, data.columns
         for array in (self.x, self.y, self.y_err):
             array.flags.writeable = False
+        if isinstance(mean, str):
+            raise ValueError('mean must be a number or a function of x. "linear" is for fit_gp.')
         self._mean = mean if callable(mean) else inputs.number(mean, "mean")
 
         data = without_repeats(data)
@@ -111,7 +113,7 @@ class GaussianProcess:
         chi2 = self._C.quadratic_form(self._r[:, None]).item()  # rᵀ C⁻¹ r
         self.log_likelihood = float(-(chi2 + self._C.log_det + n * np.log(2 * np.pi)) / 2)
         if (raised := self._C.noise > noise).any():
-            self._refuse_if_missed(data.take(raised))
+            self._require_interpolation(data.x[raised], data.y[raised], noise[raised])
 
     def predict(self, x: ArrayLike, *, y_err: ArrayLike | None = None) -> Prediction:
         """The function at new points: `.mean`, `.sd` and, for a new measurement, `.sd_observed`.
@@ -168,11 +170,11 @@ class GaussianProcess:
             inputs.same_rows(x=x, y_err=y_err)
         return inputs.errors(y_err, "y_err", n, allow_zero=True)
 
-    def _refuse_if_missed(self, exact: Data) -> None:
+    def _require_interpolation(self, x: Array, y: Array, noise: Array) -> None:
         """Noise at the level of rounding errors is harmless only if the curve still hits y."""
         floor = self._C.noise.min() ** 0.5
-        miss = np.abs(self.predict(exact.x).mean - exact.y).max()
-        if miss > max(1e-4 * np.abs(self._r).max(), 6 * np.max(np.asarray(exact.y_err))):
+        largest_residual = np.abs(self.predict(x).mean - y).max()
+        if largest_residual > max(1e-4 * np.abs(self._r).max(), 6 * noise.max() ** 0.5):
             raise ValueError(
                 f"{self.kernel} is too smooth to pass through these points to within y_err: "
                 f"rounding errors alone act like a y_err of {floor:.1g}. Give a larger y_err, or "
@@ -213,7 +215,7 @@ def without_repeats(data: Data) -> Data:
         )
     keep = data.y_err > 0
     keep[original] = True
-    return data.take(keep)
+    return data._replace(x=data.x[keep], y=data.y[keep], y_err=data.y_err[keep])
 
 
 def mean_at(mean: Mean, x: Array) -> Array | float:

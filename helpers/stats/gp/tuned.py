@@ -18,7 +18,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._numerics.arrays import Array
-from .._numerics.gp.likelihood import Likelihood
+from .._numerics.bases import Predictors
+from .._numerics.gp.likelihood import MarginalLikelihood
 from .._numerics.gp.posterior import Ensemble
 from .._numerics.gp.scales import Scales
 from ..fitting.summary import frame
@@ -40,19 +41,19 @@ class TunedProcess(GaussianProcess):
         y: ArrayLike,
         y_err: ArrayLike | None,
         start: Mean,
-        best: Likelihood,
+        best: MarginalLikelihood,
         scales: Scales,
     ) -> None:
         """`best` was fitted to y − `start`, which is the given mean or a first `Trend`."""
         self._start, self._best, self._scales = start, best, scales
-        values = np.exp(best.logs).tolist()
-        kernel = cast(Kernel, best.data.form.with_values(iter(values)))
+        self._trend = start if isinstance(start, Trend) and len(best.trend) else None
         if y_err is None:
-            y_err = (values[-1] ** 2 + best.jitter) ** 0.5
+            y_err = (np.exp(best.logs[-1]) ** 2 + best.jitter) ** 0.5
         mean = start
-        if isinstance(start, Trend) and len(best.trend):
-            trend = Trend(start.centre, start.coefficients + best.trend)
+        if self._trend:
+            trend = Trend(self._trend.centre, self._trend.coefficients + best.trend)
             mean = trend if len(best.trend) > 1 else trend.coefficients.item()
+        kernel = cast(Kernel, best.data.form.with_values(iter(np.exp(best.logs).tolist())))
         super().__init__(kernel, x, y, y_err=y_err, mean=mean)
 
     def to_frame(self, level: float = 0.95) -> pd.DataFrame:
@@ -67,25 +68,20 @@ class TunedProcess(GaussianProcess):
         tuned = {h.name: h.value for h in self.kernel.hyperparameters() if h.role != "fixed"}
         if self._best.data.noise is None:
             tuned["y_err"] = self.y_err[0]
-        quantiles = np.exp(self._ensemble.quantiles([tail, 0.1587, 0.8413, 1 - tail]))
-        rows = {
-            name: (value, (above - below) / 2, min(low, value), max(high, value))
-            for (name, value), (low, below, above, high) in zip(
-                tuned.items(), quantiles.T, strict=True
-            )
-        }
+        quantiles = np.exp(self._ensemble.quantiles([tail, 0.1587, 0.8413, 1 - tail])).T
+        rows = {}
+        for (name, value), (low, below, above, high) in zip(tuned.items(), quantiles, strict=True):
+            rows[name] = value, (above - below) / 2, min(low, value), max(high, value)
         for name, value, error in self._trend_rows():
             rows[name] = value, error, value - z * error, value + z * error
-        table = np.array(list(rows.values()))
-        return frame(list(rows), table[:, 0], table[:, 1], table[:, 2:])
+        return frame(list(rows), list(rows.values()))
 
     @cached_property
     def _ensemble(self) -> Ensemble:
         return Ensemble(self._best, self._scales)
 
     def _with_tuning_error(self, variance: Array, new: Array, mean: Array) -> Array:
-        fitted = isinstance(self._start, Trend) and len(self._best.trend)
-        basis = cast(Trend, self._start).basis(new) if fitted else np.empty((len(new), 0))
+        basis = self._trend.basis(new) if self._trend else np.empty((len(new), 0))
         estimate, points = mean - mean_at(self._start, new), new.reshape(len(new), -1)
         return self._ensemble.squared_error(estimate, points, basis, joint=variance.ndim == 2)
 
@@ -97,13 +93,10 @@ class TunedProcess(GaussianProcess):
 
     def _trend_rows(self) -> Iterable[tuple[str, float, float]]:
         """The name, value and error of the constant, or of the intercept and the slopes."""
-        if not len(self._best.trend):
+        if not self._trend:
             return []
-        start = cast(Trend, self._start)
-        d = len(start.centre)
-        to_origin = np.eye(d + 1)
-        to_origin[0, 1:] = -start.centre
-        values = to_origin @ (start.coefficients + self._best.trend)
+        d, to_origin = len(self._trend.centre), Predictors(self._trend.centre).conversion()
+        values = to_origin @ (self._trend.coefficients + self._best.trend)
         covariance = to_origin @ self._ensemble.trend_covariance(self._best.trend) @ to_origin.T
         slopes = ["slope"] if d == 1 else [f"slope[{j}]" for j in range(d)]
         names = ["intercept", *slopes] if d else ["mean"]

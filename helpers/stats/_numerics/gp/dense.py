@@ -80,7 +80,7 @@ class Dense:
         for part in [new] if joint else in_parts(new, len(self.x)):
             k = self._whiten(self.kernel.matrix(part, self.x).T)
             parts.append((k.T @ white, column_products(k, joint)))
-        return collected(parts, self.kernel, new, joint)
+        return joined_products(parts, self.kernel, new, joint)
 
     def derivatives(self, r: Array) -> Derivatives:
         alpha = lapack.dpotrs(self.factor, r, lower=True)[0]
@@ -106,7 +106,7 @@ def in_parts(new: Array, width: int) -> list[Array]:
     return np.array_split(new, 1 + len(new) // max(256, 250_000 // width))
 
 
-def collected(
+def joined_products(
     parts: list[tuple[Array, Array]], kernel: Covariance, new: Array, joint: bool
 ) -> Products:
     """Join the parts' kᵀ C⁻¹ r and kᵀ C⁻¹ k."""

@@ -22,7 +22,7 @@ class TrainingSet(NamedTuple):
     noise: Array | None  # known variances; if None, log y_err is the last hyperparameter
 
 
-class Likelihood:
+class MarginalLikelihood:
     """The log likelihood, `value`, at one choice of `logs`, with the best trend for that choice."""
 
     def __init__(self, data: TrainingSet, logs: Array) -> None:

@@ -10,7 +10,7 @@ from scipy.linalg import blas, lapack
 
 from ..arrays import EPSILON, Array
 from .covariance import Covariance, gaps_between
-from .dense import Derivatives, Products, collected, column_products, in_parts
+from .dense import Derivatives, Products, column_products, in_parts, joined_products
 
 ROUNDING = 16 * EPSILON  # the share of the prior variance that may be left unexplained
 
@@ -73,7 +73,7 @@ class LowRank:
             # What the features describe, less what is not known of their weights.
             explained = column_products(features, joint) - column_products(errors, joint)
             parts.append((features.T @ weights, explained))
-        return collected(parts, self.kernel, new, joint)
+        return joined_products(parts, self.kernel, new, joint)
 
     def derivatives(self, r: Array) -> Derivatives:
         # With P the matrix that interpolates from the pivots to all points, and E the pivots'

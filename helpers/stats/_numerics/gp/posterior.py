@@ -14,17 +14,17 @@ from scipy.special import expit, logit, logsumexp, softmax
 
 from ..arrays import Array
 from .dense import column_products
-from .likelihood import Likelihood, TrainingSet
-from .newton import maximise
+from .likelihood import MarginalLikelihood, TrainingSet
 from .scales import Scales
 from .solvers import TooLarge
+from .trust_region import maximise
 
-MANY_POINTS = 500  # from here on evaluations are slow, and the posterior is close to a Gaussian
+NEARLY_GAUSSIAN = 500  # points; with so many the posterior is nearly Gaussian, and slow to sample
 BATCH = 48  # samples between one update of the proposal and the next
 MAX_KEPT = 300e6  # bytes of factorisations that are kept between predictions
 
 
-class Posterior(Likelihood):
+class Posterior(MarginalLikelihood):
     """The log posterior, with any trend integrated out.
 
     The prior of each log hyperparameter is flat over a range, and falls exponentially outside it.
@@ -51,16 +51,14 @@ class Posterior(Likelihood):
 class Ensemble:
     """Weighted sets of log hyperparameters that stand for their posterior."""
 
-    def __init__(self, best: Likelihood, scales: Scales) -> None:
+    def __init__(self, best: MarginalLikelihood, scales: Scales) -> None:
         self.free, flat = scales.roles != "fixed", scales.flat_prior
         self.mode = maximise(Posterior(best.data, best.logs, flat), scales.bounds, tolerance=0.02)
-        self.prior = (
-            flat.mean(axis=0)[self.free],
-            np.diag((np.ptp(flat, axis=0) ** 2 / 12 + 1)[self.free]),
-        )
+        ends = flat[:, self.free]
+        self.prior = ends.mean(axis=0), np.diag(np.ptp(ends, axis=0) ** 2 / 12 + 1)
         precision = self.mode.curvature[self.free][:, self.free] + np.linalg.inv(self.prior[1])
         self.gaussian = self.mode.logs[self.free], np.linalg.inv(precision)
-        self.many = len(best.data.x) >= MANY_POINTS
+        self.nearly_gaussian = len(best.data.x) >= NEARLY_GAUSSIAN
         self.kept: dict[int, Posterior] = {}
 
     def _at(self, free: Array) -> Posterior:
@@ -76,7 +74,7 @@ class Ensemble:
     def sample(self, effective_size: int) -> tuple[Array, Array]:
         """Samples and their weights, by adaptive importance sampling with logistic proposals."""
         d = self.free.sum()
-        proposals = [self.gaussian] if self.many else [self.gaussian, self.prior]
+        proposals = [self.gaussian] if self.nearly_gaussian else [self.gaussian, self.prior]
         samples, densities = np.empty((0, d)), []
         for turn, uniform in enumerate(np.split(_evenly_spread(20 * BATCH, d), 20)):
             centre, covariance = proposals[turn]
@@ -91,20 +89,21 @@ class Ensemble:
                     break
                 trust = size / (size + d)  # a few heavy samples say little about the spread
                 spread = np.cov(samples.T, aweights=weights, ddof=0)
-                proposals.append(
-                    (weights @ samples, trust * spread + (1 - trust) * self.gaussian[1])
-                )
+                shrunk = trust * spread + (1 - trust) * self.gaussian[1]
+                proposals.append((weights @ samples, shrunk))
         return samples, weights
 
     def quantiles(self, shares: list[float]) -> Array:
         """A row for each share, and a column for each log hyperparameter."""
-        samples, weights = self.sample(60 if self.many else 300)
+        samples, weights = self.sample(60 if self.nearly_gaussian else 300)
         return np.quantile(samples, shares, axis=0, weights=weights, method="inverted_cdf")
 
     @cached_property
     def members(self) -> tuple[Array, Array]:
         """Few enough samples to predict with each, and their weights."""
-        if self.many:  # two points on each axis of the Gaussian, which have its mean and variance
+        if (
+            self.nearly_gaussian
+        ):  # two points on each axis of the Gaussian, which have its mean and variance
             centre, covariance = self.gaussian
             axes = np.linalg.cholesky(len(centre) * covariance).T
             samples = np.vstack([centre + axes, centre - axes])
@@ -122,10 +121,8 @@ class Ensemble:
         samples, weights = self.members
         for i, weight in enumerate(weights):
             member = self.kept.get(i) or self._at(samples[i])
-            if (
-                sum(getattr(v, "nbytes", 0) for v in vars(member.solver).values()) * len(weights)
-                < MAX_KEPT
-            ):
+            size = sum(getattr(part, "nbytes", 0) for part in vars(member.solver).values())
+            if size * len(weights) < MAX_KEPT:
                 self.kept[i] = member
             yield weight, member
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array
 from .covariance import Hyperparameter
 from .likelihood import TrainingSet
-from .newton import Bounds
+from .trust_region import SearchRegion
 
 
 class Scales:
@@ -20,13 +20,13 @@ class Scales:
         ranges = (data.x.max(axis=0) - data.x.min(axis=0)).tolist()
         span, spans = math.hypot(*ranges), [extent or 1.0 for extent in ranges]
         spacing, self.neighbours = _neighbours(data.x, spans)
-        self.depth = max(-math.log(spacing), 1.0)  # log(range of x / spacing)
+        self.log_resolution = max(-math.log(spacing), 1.0)  # log(range of x / spacing)
 
         size = (y @ y / n) ** 0.5
         hyperparameters = data.form.hyperparameters()
         if data.noise is None:
-            jumps = y[self.neighbours[0]] - y[self.neighbours[1]]  # these are mostly noise
-            noise = 0.8 * (jumps @ jumps / (2 * len(jumps))) ** 0.5
+            differences = y[self.neighbours[0]] - y[self.neighbours[1]]  # these are mostly noise
+            noise = 0.8 * (differences @ differences / (2 * len(differences))) ** 0.5
             noise = min(max(noise, 1e-3 * size), size)
             hyperparameters.append(Hyperparameter("y_err", "noise", noise))
         else:
@@ -49,14 +49,14 @@ class Scales:
         roles, *values, units = zip(*rows, strict=True)
         self.roles = np.array(roles)
         self.given, self.typical, lows, highs = np.log(values)
-        self.bounds = Bounds(lows, highs, np.array(units))
+        self.bounds = SearchRegion(lows, highs, np.array(units))
         self.size = size
 
     @property
     def flat_prior(self) -> Array:
         """The two ends of the range over which each log hyperparameter's prior is flat."""
         ranges = {
-            "length": (-self.depth - 0.7, -1),  # from half the spacing to a third of the range
+            "length": (-self.log_resolution - 0.7, -1),  # half the spacing to a third of the range
             "amplitude": (0.5, 0.5),  # a few points usually span less than the function does
             "periodic length": (-1, 1),
             "period": (-0.2, 0.2),

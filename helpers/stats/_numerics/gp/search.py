@@ -8,27 +8,27 @@ from contextlib import suppress
 import numpy as np
 
 from ..arrays import Array
-from .likelihood import Likelihood, TrainingSet
-from .newton import maximise
+from .likelihood import MarginalLikelihood, TrainingSet
 from .scales import Scales
 from .solvers import MAX_DENSE, TooLarge, has_state_space
+from .trust_region import maximise
 
 FEW_POINTS = 30  # with no more than this, residuals cannot show that a maximum is the wrong one
 MANY_POINTS = 1000
 
 
-def global_maximum(data: TrainingSet, scales: Scales) -> Likelihood:
+def global_maximum(data: TrainingSet, scales: Scales) -> MarginalLikelihood:
     """Maximise once; then again, wherever the kernel's form or the residuals hint at more."""
     n, roles = len(data.x), scales.roles
     # A grid of guesses, with lengths from half the range of x down to the spacing of the points.
-    drops = np.arange(0.7, scales.depth + 1, 0.9) if "length" in roles else np.zeros(1)
-    grid = scales.typical - drops[:, None] * (roles == "length")
+    shorter = np.arange(0.7, scales.log_resolution + 1, 0.9) if "length" in roles else np.zeros(1)
+    grid = scales.typical - shorter[:, None] * (roles == "length")
     maxima = [maximise(_first_maximum(data, grid), scales.bounds)]
 
-    def restart(guesses: Iterable[Array]) -> Likelihood:
+    def restart(guesses: Iterable[Array]) -> MarginalLikelihood:
         for logs in guesses:
             with suppress(TooLarge, np.linalg.LinAlgError):
-                maxima.append(maximise(Likelihood(data, logs), scales.bounds, maxima))
+                maxima.append(maximise(MarginalLikelihood(data, logs), scales.bounds, maxima))
         return max(maxima, key=lambda maximum: maximum.value)
 
     parts = sum(role in ("amplitude", "fixed", "factor") for role in roles.tolist())
@@ -47,7 +47,8 @@ def global_maximum(data: TrainingSet, scales: Scales) -> Likelihood:
         found = restart([*guesses[:4], finest] if n < MANY_POINTS else guesses[:1])
         # A length below the spacing imitates noise. One close pair of points can make that look a
         # little better than the noise itself, so it must win by two standard errors.
-        below_spacing = (found.logs < scales.typical - scales.depth)[roles == "length"].any()
+        log_spacing = scales.typical - scales.log_resolution
+        below_spacing = (found.logs < log_spacing)[roles == "length"].any()
         imitates_noise = below_spacing and data.noise is None and n > FEW_POINTS
         best = best if imitates_noise and found.value < best.value + 2 else found
         limited = n > MAX_DENSE and not has_state_space(data.form, data.x)
@@ -60,7 +61,7 @@ def global_maximum(data: TrainingSet, scales: Scales) -> Likelihood:
     return best
 
 
-def with_plausible_noise(best: Likelihood) -> Likelihood:
+def with_plausible_noise(best: MarginalLikelihood) -> MarginalLikelihood:
     """If the tuned noise has vanished, raise it by one standard error: ½ in log likelihood."""
     data = best.data
     # At a maximum this is the number of degrees of freedom that the curve leaves to the noise.
@@ -69,7 +70,7 @@ def with_plausible_noise(best: Likelihood) -> Likelihood:
     low, high, raised = best.logs[-1], np.log(np.abs(data.columns[:, 0]).max()), best
     while high - low > 0.02:
         middle = (low + high) / 2
-        trial = Likelihood(data, np.append(best.logs[:-1], middle))
+        trial = MarginalLikelihood(data, np.append(best.logs[:-1], middle))
         if trial.value > best.value - 0.5:
             low, raised = middle, trial
         else:
@@ -77,12 +78,12 @@ def with_plausible_noise(best: Likelihood) -> Likelihood:
     return raised
 
 
-def _first_maximum(data: TrainingSet, grid: Array) -> Likelihood:
+def _first_maximum(data: TrainingSet, grid: Array) -> MarginalLikelihood:
     """Go along the grid for as long as the likelihood rises."""
-    best = Likelihood(data, grid[0])
+    best = MarginalLikelihood(data, grid[0])
     with suppress(TooLarge):
         for logs in grid[1:]:
-            trial = Likelihood(data, logs)
+            trial = MarginalLikelihood(data, logs)
             if trial.value < best.value:
                 break
             best = trial
@@ -93,11 +94,11 @@ def _best_first(data: TrainingSet, guesses: Iterable[Array]) -> list[Array]:
     tried = []
     for logs in guesses:
         with suppress(TooLarge, np.linalg.LinAlgError):
-            tried.append((Likelihood(data, logs).value, logs))
+            tried.append((MarginalLikelihood(data, logs).value, logs))
     return [logs for _, logs in sorted(tried, key=lambda pair: -pair[0])]
 
 
-def _autocorrelation(best: Likelihood, scales: Scales) -> float:
+def _autocorrelation(best: MarginalLikelihood, scales: Scales) -> float:
     """How alike neighbouring residuals are, in sigmas: high if signal was taken for noise."""
     noise = best.data.noise
     residuals = best.alpha if noise is None else best.alpha * np.sqrt(noise)
@@ -110,16 +111,17 @@ def _random_guesses(data: TrainingSet, scales: Scales, count: int) -> Iterator[A
     roles, rng = scales.roles, np.random.default_rng(0)
     periods = [scales.typical, _with_best_periods(data, scales)]
     for turn in range(count):
-        logs, drop = periods[turn % 2].copy(), 0.0
+        logs, shorter = periods[turn % 2].copy(), 0.0
         uniform = rng.random(len(roles))
         for i, role in enumerate(roles):
             if role == "length":
-                drop = drop if i and roles[i - 1] == role else uniform[i] ** 1.5 * scales.depth
-                logs[i] -= drop
+                if i == 0 or roles[i - 1] != role:  # the columns of one part go together
+                    shorter = uniform[i] ** 1.5 * scales.log_resolution
+                logs[i] -= shorter
             elif role == "periodic length":
-                drop = 1.0
+                shorter = 1.0
             elif role == "amplitude":
-                logs[i] -= drop * uniform[i] * 0.8  # finer detail usually has less amplitude
+                logs[i] -= shorter * uniform[i] * 0.8  # finer detail usually has less amplitude
         yield logs
 
 

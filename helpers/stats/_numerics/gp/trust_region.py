@@ -1,6 +1,7 @@
 """Find a local maximum of the likelihood by Newton's method, within bounds and a trust region.
 
-With the curvature known, this takes about half of the evaluations that L-BFGS needs.
+With the curvature known, this takes about half of the evaluations that L-BFGS needs. Step halving,
+as in `newton`, would not do: the likelihood has long flat ridges, where a full step is enormous.
 """
 
 from __future__ import annotations
@@ -12,16 +13,16 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..arrays import Array
-from .likelihood import Likelihood
+from .likelihood import MarginalLikelihood
 from .solvers import TooLarge
 
 TOLERANCE = 1e-5  # in log likelihood, of which 0.5 is one standard error in the hyperparameters
 MAX_STEPS = 500
 
-Point = TypeVar("Point", bound=Likelihood)
+Point = TypeVar("Point", bound=MarginalLikelihood)
 
 
-class Bounds(NamedTuple):
+class SearchRegion(NamedTuple):
     """For each log hyperparameter: its limits, and the size of a step that is large but safe."""
 
     low: Array
@@ -36,41 +37,42 @@ class Bounds(NamedTuple):
 
 
 def maximise(
-    here: Point, bounds: Bounds, known: Sequence[Point] = (), tolerance: float = TOLERANCE
+    current: Point, bounds: SearchRegion, known: Sequence[Point] = (), tolerance: float = TOLERANCE
 ) -> Point:
-    """The local maximum above `here`; or a lower point, once it cannot beat a `known` maximum."""
-    gradient, curvature = here.derivatives()
-    radius, refusals = 1.0, 0
+    """The local maximum uphill; or a lower point, once it cannot beat a `known` maximum."""
+    gradient, curvature = current.derivatives()
+    radius, too_large = 1.0, 0
     for _ in range(MAX_STEPS):
-        logs = here.logs
+        logs = current.logs
         free = np.where(gradient > 0, logs < bounds.high, logs > bounds.low) * bounds.unit
         step = free * _newton_step(gradient * free, curvature * free * free[:, None], radius)
         predicted, size = step @ (gradient - curvature @ step / 2), bounds.size(step)
-        goal = bounds.clip(logs + step)
+        target = bounds.clip(logs + step)
         if predicted < tolerance:
-            here.logs = goal if size < 0.01 else logs  # a last small step needs no evaluation
-            return here
+            current.logs = target if size < 0.01 else logs  # a last small step needs no evaluation
+            return current
         for other in known:
-            far_below = here.value + 10 * predicted + 2 < other.value
-            if far_below or (here.value < other.value and bounds.size(goal - other.logs) < 0.15):
-                return here
+            far_below = current.value + 10 * predicted + 2 < other.value
+            same_maximum = current.value < other.value and bounds.size(target - other.logs) < 0.15
+            if far_below or same_maximum:
+                return current
         try:
-            there = here.at(goal)
-            gain = there.value - here.value
+            trial = current.at(target)
+            gain = trial.value - current.value
         except np.linalg.LinAlgError:
             gain = -np.inf
         except TooLarge:
-            if (refusals := refusals + 1) > 2:  # no overshoot, then: the maximum is out of reach
+            if (too_large := too_large + 1) > 2:  # no overshoot, then: the maximum is out of reach
                 raise
             gain = -np.inf
         radius = size / 3 if gain < predicted / 4 else min(2.0, max(radius, 2 * size))
         if gain > 0:
-            here, previous = there, gradient
-            gradient, estimate = here.derivatives()
+            current, previous = trial, gradient
+            gradient, estimate = current.derivatives()
             near = size < 0.3  # then what was learnt on the way is better than a fresh estimate
-            curvature = _bfgs(curvature, goal - logs, previous - gradient) if near else estimate
+            curvature = _bfgs(curvature, target - logs, previous - gradient) if near else estimate
     raise RuntimeError(
-        f"fit_gp did not converge in {MAX_STEPS} steps; it got as far as {here.kernel}. "
+        f"fit_gp did not converge in {MAX_STEPS} steps; it got as far as {current.kernel}. "
         "Try a kernel with fewer parts."
     )
 
