@@ -37,8 +37,8 @@ is_total = re.compile(
 _SYMBOL = (
     r"(?:[pnµμumcdhkMG]?(?:m|g|s|A|K|mol|Hz|N|Pa|J|W|C|V|F|Ω|[Oo]hms?|T|H|[lL]|eV|pc|rad|bar|yr|Bq|Jy)"
     r"|(?i:(?:second|minute|hour|volt|amp|ampere|degree|meter|metre|newton)s?)|Torr|mas|arcsec|Å"
-    r"|min|h|d|sec|days?|years?|deg|°[CF]?|%|ppm|mag|dex|dB|rpm|counts?|pcs|in|ft|lb|USD|EUR|[$€£])"
-    r"(?:\^?-?[0-9]|[⁻²³¹]+)?"
+    r"|min|h|d|sec|days?|years?|(?:[dD]eg ?|°)[CF]?|%|ppm|mag|dex|dB|rpm|counts?|pcs|in|ft|lb"
+    r"|USD|EUR|[$€£])(?:\^?-?[0-9]|[⁻²³¹]+)?"
 )
 _UNIT = rf"(?:1/)?{_SYMBOL}(?:[ /*·.]{_SYMBOL}){{0,4}}"
 is_unit = re.compile(

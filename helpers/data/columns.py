@@ -22,6 +22,7 @@ class Column:
     lines: Sequence[object]  # where each cell is, for messages
     missing: Collection[str] = ()  # beside the usual spellings
     unit: str = ""
+    verbatim: bool = False
     line_word: str = "line"
 
     @cached_property
@@ -33,7 +34,9 @@ class Column:
     @cached_property
     def kind(self) -> str:
         """What at least half of the cells are: "numbers", "dates", or else "text"."""
-        if not self.distinct or self.marks:
+        if self.verbatim:
+            return "text"
+        if self.marks:
             return "numbers"
         present = set(self.distinct)
         cells = [cell for cell in self.cells if cell in present]
@@ -56,9 +59,11 @@ class Column:
 
     def parts(self) -> list["Column"]:
         """Make two columns of "1.2 ± 0.1", and a number with a unit of "12%"."""
-        if self.distinct and all(map(spelling.in_percent, self.distinct)):
+        if self.verbatim or not self.distinct:
+            return [self]
+        if all(map(spelling.in_percent, self.distinct)):
             return [replace(self, cells=[cell.rstrip(" %") for cell in self.cells], unit="%")]
-        if not self.distinct or not all(map(spelling.with_error, self.distinct)):
+        if not all(map(spelling.with_error, self.distinct)):
             return [self]
         pairs = [m.groups() if m else ("", "") for m in map(spelling.with_error, self.cells)]
         values, errors = zip(*pairs, strict=True)
@@ -87,17 +92,19 @@ class Column:
         return ValueError(message)
 
 
-def numbers(column: Column, decimal: str | None, likely: str | None) -> np.ndarray:
-    """Convert with the `decimal` mark, or the one that the cells show, or else the `likely` one."""
+def numbers(column: Column, decimal: str | None, marks: set[str]) -> np.ndarray:
+    """Convert with the `decimal` mark, or the one that the cells or the file's `marks` show."""
+    if decimal not in (None, ".", ","):
+        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if decimal is None and len(column.marks) == 2:
-        unclear = next((cell for cell in column.written if "," in cell or "." in cell), None)
-        if unclear and not likely:
+        unclear = next((cell for cell in column.written if {",", *marks} & set(cell)), None)
+        if unclear and len(marks) != 1:
             raise ValueError(
                 f"{column.place(unclear)}, which could be {unclear.replace(',', '.')} or "
                 f'{unclear.replace(",", "").replace(".", "")}. Pass decimal="," if decimals follow '
                 'a comma in this file, or decimal="." if they follow a point.'
             )
-        decimal = likely or "."
+        decimal = max(marks, default=".")
     if decimal is None:
         decimal = max(NUMBER, key=lambda m: len([*filter(NUMBER[m].fullmatch, column.written)]))
     if decimal not in column.marks:
@@ -109,9 +116,11 @@ def numbers(column: Column, decimal: str | None, likely: str | None) -> np.ndarr
     spelt |= dict.fromkeys(MISSING.union(column.missing), "nan")
     plain = [cell if type(cell) is StoredNumber else spelt[cell] for cell in column.cells]
     try:
-        return np.array(plain, dtype=np.int64)
+        values = np.array(plain, dtype=np.int64)
     except (ValueError, OverflowError):
-        return np.array(plain, dtype=float)
+        values = np.array(plain, dtype=float)
+    stand_ins = np.isin(values, pd.to_numeric(list(column.missing), errors="coerce"))  # -999.0
+    return np.where(stand_ins, np.nan, values) if stand_ins.any() else values
 
 
 def dates(column: Column, day_first: bool | None) -> pd.DatetimeIndex:

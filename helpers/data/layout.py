@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, groupby, islice, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from helpers.data.cells import MISSING, is_dressed_number, is_unit, is_value
@@ -13,6 +13,7 @@ _is_roster_heading = re.compile(
     r"(?i)((student|user|full|sis)[ _]?)?(student|name|id|number|e-?mail( address)?|login)s?"
 ).fullmatch
 _is_sentence = re.compile(r"#+ ?[A-Z][a-z]{2,}( [a-z]{2,})+[.:]?").fullmatch
+NO_ROW = FileRow(0, [])
 
 
 class Layout(NamedTuple):
@@ -29,35 +30,34 @@ def find_layout(
     if not rows:
         raise ValueError("it is empty.")
     if header is None:
-        heading, body = _find_heading(rows, named=names is not None, verbatim=verbatim)
-    elif heading := next((_uncommented(row) for row in rows if row.line == header), None):
-        body = _below(header, rows, len(heading.cells))
+        heading, units = _find_heading(rows, named=names is not None, verbatim=verbatim)
     else:
-        raise ValueError(f"header={header} is not a line with anything on it. The first is 1.")
+        heading, units = next((_uncommented(r) for r in rows if r.line == header), NO_ROW), NO_ROW
+        if not heading.cells:
+            raise ValueError(f"header={header} is not a line with anything on it. The first is 1.")
 
-    units = FileRow(0, [])
-    if not verbatim and body and _is_units(body[0], _value_columns(body[1:21])):
-        units = body.pop(0)
-    taken = units.line, heading and heading.line
-    notes = [row for row in rows if body and row.line < body[0].line and row.line not in taken]
-    if not verbatim and len(body) > 1 and _is_rule(body[0]):
-        del body[0]
+    body = _below(max(heading.line, units.line), rows)
+    if body and not verbatim:
+        values = _value_columns(body[1:21])
+        if not units.cells and _is_units(body[0], values):
+            units = body.pop(0)
+        if body[1:] and (_is_rule(body[0]) or (units.cells and _is_remark(body[0], values))):
+            del body[0]
+    notes = [r for r in rows if body and body[0].line > r.line not in (heading.line, units.line)]
     # Between spaces, a name with no cell under it may be a word of another name.
     ragged = not (verbatim or rows[-1].text)
-    found = _column_names(heading and _with_groups(heading, rows), body, names, ragged=ragged)
-    for row in filter(None, [heading, units, *_square_off(body, found, ragged=ragged)]):
+    found = _column_names(_with_groups(heading, rows), body, names, ragged=ragged)
+    for row in [heading, units, *_square_off(body, found, ragged=ragged)]:
         notes.append(FileRow(row.line, row.cells[max(found, default=0) + 1 :]))
     by_name = {name: units.at(i).strip("()[]") for i, name in found.items()}
     return Layout(found, by_name, "\n".join(filter(None, map(str, notes))), body)
 
 
-def _find_heading(
-    rows: list[FileRow], *, named: bool, verbatim: bool
-) -> tuple[FileRow | None, list[FileRow]]:
-    """Return the row of names and what follows it. Only a `named` table may do without one."""
-    plain = list(islice((r for r in rows if r.cells[0][:1] != "#" and not _is_rule(r)), HEAD))
+def _find_heading(rows: list[FileRow], *, named: bool, verbatim: bool) -> tuple[FileRow, FileRow]:
+    """The rows of names and of units. Only a `named` table may do without names."""
+    plain = list(islice((r for r in rows if not r.is_comment and not _is_rule(r)), HEAD))
     if not plain:
-        return _uncommented(rows[-1]), []
+        return _uncommented(rows[-1]), NO_ROW
     # The last stretch of rows with values shows which columns are in use, and which hold values.
     stretches = [list(run) for is_words, run in groupby(plain, _is_words) if not is_words]
     rest = plain[len(plain) // 2 :] if _is_words(plain[-1]) else plain[-1:]
@@ -66,59 +66,51 @@ def _find_heading(
     values = _value_columns(sample[-20:]) & used
     needed = used - {min(used)} if len(used) > 2 else used  # row labels may lack a name
 
-    def spans(i: int) -> bool:
+    def spans(row: FileRow, following: FileRow) -> bool:
         """Whether the row reaches across the table, as titles and notes do not."""
-        row, following = plain[i], plain[min(i + 1, len(plain) - 1)]
         is_label = len(row.filled()) > 1 and row.at(0)[-1:] == ":" != row.at(1)[-1:]
         is_prose = values and max(row.filled()) >= len(following.cells) and _is_words(following)
         return needed <= row.filled() and not is_label and not is_prose
 
-    def has_value(row: FileRow) -> bool:
-        return any(is_value(row.at(i)) for i in values)
-
-    def is_data(i: int) -> bool:
-        cells = [plain[i].at(column) for column in values if plain[i].at(column) not in MISSING]
-        return bool(cells) and all(map(is_value, cells)) and spans(i)
-
-    start = next(filter(is_data, range(len(plain))), len(plain) - bool(values))
+    spanning = [i for i, pair in enumerate(pairwise([*plain, plain[-1]])) if spans(*pair)]
+    readings = [[is_value(r.at(i)) for i in values if r.at(i) not in MISSING] for r in plain]
+    start = next((i for i in spanning if set(readings[i]) == {True}), len(plain) - bool(values))
     while values and start and rows[rows.index(plain[start]) - 1] == plain[start - 1]:
-        if not has_value(plain[start - 1]) and set(plain[start - 1].cells) - MISSING:
+        if not any(readings[start - 1]) and set(plain[start - 1].cells) - MISSING:
             break
         start -= 1  # the block may begin with incomplete rows, but not above a comment
-    width = len(sample[-1].cells)
-    worded = [i for i in range(start) if spans(i) and not has_value(plain[i])]
+    worded = [i for i in spanning if i < start and not any(readings[i])]
 
-    has_units = not verbatim and start > 1 and spans(start - 2) and not _starts(plain, start - 1)
-    if has_units and _are_names_and_units(plain[start - 2], plain[start - 1], values):
-        top = start - 2
+    top = start - 2
+    has_units = not verbatim and top in spanning and not _starts(plain, top + 1)
+    if has_units and _are_names_and_units(plain[top], plain[top + 1], values):
         while _starts(plain, start) and top - 1 in worded and not _starts(plain, top):
             top -= 1  # a heading that stands apart may give long names, and then short ones
-        return plain[top], _below(plain[start - 2].line, rows, width)
+        return plain[top], plain[start - 1]
     if worded and (values or not named):
         names = plain[_top_of_names(plain, worded, used, values, verbatim)]
         if not (values and names.cells[0]) and (upper := _upper_half(names, rows)):
             raise _either_line(upper, names)
-        return names, _below(names.line, rows, len(names.cells))
+        return names, NO_ROW
 
     # What is left are names that are written as a comment, or incomplete.
     first = plain[start if values else min(worded, default=0)]
     above = [r for r in rows if r.line < first.line and str(r).strip("#-=, ")]
-    longest = max(len(row.cells) for row in plain[start if values else 0 :])
+    columns = set(range(max(len(row.cells) for row in [first, *sample])))
 
     def fits(row: FileRow) -> bool:
-        filled = _uncommented(row).filled()
-        if row.cells[0][:1] != "#":
-            return not named and max(filled) > 0
-        return used <= filled <= set(range(longest)) and _is_words(_uncommented(row))
+        if not row.is_comment:
+            return not named and max(row.filled()) > 0
+        return used <= _uncommented(row).filled() <= columns and _is_words(_uncommented(row))
 
     last = [_uncommented(row) for row in above[-2:] if fits(row) and fits(above[-1])]
     if len(last) == 2 and _are_names_and_units(last[0], last[1], values):
-        return last[0], ([] if verbatim else last[1:]) + _below(last[1].line, rows, width)
+        return last[0], NO_ROW if verbatim else last[1]
     if last and not _is_sentence(last[-1].text):
-        return last[-1], _below(last[-1].line, rows, width)
+        return last[-1], NO_ROW
     if named:
         line = max((b.line for a, b in pairwise([*above, first]) if _gap(a, b)), default=1)
-        return None, _below(line - 1, rows, width)
+        return FileRow(line - 1, []), NO_ROW
     raise ValueError(
         f"line {first.line} holds data ({first!s:.60}) and no line above it clearly names the "
         f'columns. Pass names=["x", "y"], or header={(last or [first])[-1].line} if that line has '
@@ -171,7 +163,7 @@ def _are_names_and_units(names: FileRow, units: FileRow, values: set[int]) -> bo
 
 def _upper_half(heading: FileRow, rows: list[FileRow]) -> FileRow | None:
     """The line just above the names, if it could belong to them."""
-    row = next((row for row in reversed(rows) if row.line < heading.line), FileRow(0, []))
+    row = next((row for row in reversed(rows) if row.line < heading.line), NO_ROW)
     is_note = row.at(0).startswith("# ") or row.at(0).endswith(":") or _gap(row, heading)
     return None if is_note or len(row.filled()) < 2 else row
 
@@ -186,13 +178,13 @@ def _with_groups(heading: FileRow, rows: list[FileRow]) -> FileRow:
 
 
 def _column_names(
-    heading: FileRow | None, body: list[FileRow], names: Sequence[str] | None, *, ragged: bool
+    heading: FileRow, body: list[FileRow], names: Sequence[str] | None, *, ragged: bool
 ) -> dict[int, str]:
-    named = heading.filled() if heading else set()
+    named = heading.filled()
     if ragged and body and all(len(row.cells) <= max(named, default=0) for row in body):
         named &= set(range(max(max(row.filled()) for row in body) + 1))
     in_use = named.union(*map(FileRow.filled, body[:HEAD]))
-    found = {i: " ".join(heading.cells[i].split()) for i in sorted(named)} if heading else {}
+    found = {i: " ".join(heading.cells[i].split()) for i in sorted(named)}
     if names is not None:
         if len(names) != len(in_use):
             raise ValueError(f"it has {len(in_use)} columns, but names= gives {len(names)}.")
@@ -245,16 +237,18 @@ def _usual_columns(rows: list[FileRow]) -> set[int]:
 
 def _value_columns(rows: list[FileRow]) -> set[int]:
     votes: Counter[int] = Counter()
-    for i, cell in chain.from_iterable(enumerate(row.cells) for row in rows):
-        if cell not in MISSING:
-            votes[i] += 1 if is_value(cell) else -1
+    for row in rows:
+        votes.update(
+            {i: 1 if is_value(c) else -1 for i, c in enumerate(row.cells) if c not in MISSING}
+        )
     return {i for i, vote in votes.items() if vote >= 0}
 
 
-def _below(line: int, rows: list[FileRow], width: int) -> list[FileRow]:
+def _below(line: int, rows: list[FileRow]) -> list[FileRow]:
     """The later rows, less the comments. A full row that starts "#N/A" or "#12" is data."""
+    widths = {len(row.cells) for row in rows if row.line >= line and not row.is_comment}
     later = (row for row in rows if row.line > line and row.cells[0][:2] not in ("#", "# "))
-    return [row for row in later if row.cells[0][:1] != "#" or len(row.cells) == width]
+    return [row for row in later if len(row.cells) in widths]
 
 
 def _uncommented(row: FileRow) -> FileRow:
@@ -280,6 +274,11 @@ def _gap(row: FileRow, next_row: FileRow) -> bool:
 
 def _is_words(row: FileRow) -> bool:
     return not any(map(is_value, row.cells)) and not MISSING.issuperset(row.cells)
+
+
+def _is_remark(row: FileRow, values: set[int]) -> bool:
+    """A further line of the heading, which says "Min" or "Avg" of some of the measurements."""
+    return not row.at(0) and _is_words(row) and not values.isdisjoint(row.filled())
 
 
 def _is_rule(row: FileRow) -> bool:

@@ -31,9 +31,14 @@ class FileRow(NamedTuple):
     line: int  # counted from 1, as in an editor or a spreadsheet
     cells: list[str]
     text: str = ""  # the whole line, where spaces separate the cells
+    summary: str = ""  # a formula that sums up the lines above
 
     def __str__(self) -> str:
         return self.text or ", ".join(filter(None, self.cells))
+
+    @property
+    def is_comment(self) -> bool:
+        return self.at(0).startswith("#")
 
     def filled(self) -> set[int]:
         return {i for i, cell in enumerate(self.cells) if cell}
@@ -48,13 +53,9 @@ def decode(content: bytes, encoding: str | None) -> str:
         text = content.decode(encoding or "utf-8")
     else:
         text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text or (not encoding and re.search("[À-Öà-ö]{5}", text[:10_000])):  # no real word
-        raise ValueError(
-            "it is neither a workbook nor text in UTF-8, UTF-16 or Western Windows encoding. "
-            'Save it as "CSV UTF-8", or name its encoding, as in encoding="cp1251".'
-        )
-    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    return tidy(text.removeprefix("\ufeff"))
+    if "\0" in text:
+        raise ValueError('it is neither a workbook nor text. Save it as "CSV UTF-8".')
+    return tidy(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def tidy(text: str) -> str:

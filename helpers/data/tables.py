@@ -1,7 +1,7 @@
 """Read a table as people really save it, or say what is unclear about it."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -9,7 +9,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from helpers.data.bulk import parse_in_bulk
@@ -65,7 +64,6 @@ def read_table(
     encoding : str
         Needed for encodings other than UTF-8, UTF-16 and Western Windows (cp1252).
     """
-    _check_decimal(decimal)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise ValueError(f'separator must be one character, such as ";", not {separator!r}.')
     reader = _Reader(
@@ -81,8 +79,7 @@ def read_table(
     try:
         content = _content(file)
         if is_workbook(content):
-            skipped = (reader.skip or ()) if text is True else reader.skip
-            return reader.read_rows(sheet_rows(content, sheet, skipped), separator=None)
+            return reader.read_rows(sheet_rows(content, sheet), separator=None)
         return reader.read_text(decode(content, encoding), separator)
     except ValueError as error:
         raise ValueError(f"Cannot read {file.name}: {error}") from None
@@ -99,20 +96,18 @@ def to_numbers(column: pd.Series, *, decimal: str | None = None) -> pd.Series:
     >>> to_numbers(pd.Series(["7,5", "", "10"])).tolist()
     [7.5, nan, 10.0]
     """
-    _check_decimal(decimal)
     cells = ["" if pd.isna(cell) else str(cell).strip() for cell in column]
     parsed = Column(str(column.name), cells, column.index, line_word="row")
-    values = numbers(parsed, decimal, None if any("," in cell for cell in cells) else ".")
-    return pd.Series(values, column.index, dtype=float, name=column.name)
+    return pd.Series(numbers(parsed, decimal, set()), column.index, dtype=float, name=column.name)
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Reader:
     header: int | None
     names: Sequence[str] | None
-    skip: Collection[int] | None
+    skip: set[int] | None
     missing: set[str]
-    text: bool | Collection[str]
+    text: bool | list[str]
     decimal: str | None
     day_first: bool | None
 
@@ -123,84 +118,75 @@ class _Reader:
         if separator is None:
             left_out = {*above, *(self.skip or ())}
             separator = find_separator([s for n, s in enumerate(head, 1) if n not in left_out])
-        if len(head) > HEAD and max(self.skip or [0]) < len(head):
+        if len(head) > HEAD:
             with suppress(ValueError):  # the whole file may settle it, or else show the line
                 if (table := self._read_in_bulk(content, head[:-1], separator)) is not None:
                     return table
         return self.read_rows(split(content.split("\n"), separator), separator)
 
     def read_rows(self, rows: Iterable[FileRow], separator: str | None) -> pd.DataFrame:
-        layout, columns, shown = self._survey(rows)
-        return _frame([self._convert(c, shown, separator) for c in columns], columns, layout)
+        layout, columns, marks = self._survey(rows, separator)
+        return _frame([self._convert(column, marks) for column in columns], columns, layout)
 
     def _read_in_bulk(self, content: str, head: list[str], separator: str) -> pd.DataFrame | None:
-        layout, columns, shown = self._survey(split(head, separator))
-        if not layout.body or max(self.skip or [0]) >= layout.body[0].line or len(shown) > 1:
+        layout, columns, marks = self._survey(split(head, separator), separator)
+        if not layout.body or max(self.skip or [0]) >= layout.body[0].line:
             return None
-        kinds, decimal = list(map(self._kind, columns)), self.decimal or min(shown, default=".")
-        if not (table := parse_in_bulk(content, layout, separator, kinds, decimal, self.missing)):
+        places = dict(zip(layout.names, columns, strict=True))
+        numeric = {i for i, column in places.items() if column.kind == "numbers"}
+        decimal = self.decimal or max(marks, default=".")
+        table = parse_in_bulk(content, layout, separator, numeric, decimal, self.missing)
+        if table is None or any(is_total(str(cell).strip()) for cell in table.iloc[-1]):
             return None
-        converted = []
-        for start, parsed in zip(columns, table, strict=True):
-            if isinstance(parsed, np.ndarray):
-                if separator == ";" and parsed.dtype.kind == "f" and not (shown or self.decimal):
-                    return None  # 1.234 may be a thousand here
-                converted.append(self._without_stand_ins(parsed))
-                continue
-            cells, codes = parsed
-            column = replace(start, cells=cells, lines=range(len(cells)))
-            sample = replace(start, cells=[cells[i] for i in codes[:: len(codes) // 500 + 1]])
-            if not self._kind(column) == self._kind(sample) != "numbers":
+        if len(marks) > 1 and not self.decimal and "float64" in map(str, table.dtypes):
+            return None
+        for i in places.keys() - numeric:
+            cells = [cell.strip() for cell in table[i].cat.categories]
+            column = replace(places[i], cells=cells, lines=cells)
+            if column.kind != places[i].kind:
                 return None
-            converted.append(self._convert(column, shown, separator).take(codes))
-        return _frame(converted, columns, layout)
+            table[i] = self._convert(column, marks).take(table[i].cat.codes)
+        return _frame([table[i] for i in places], columns, layout)
 
-    def _survey(self, rows: Iterable[FileRow]) -> tuple[Layout, list[Column], set[str]]:
-        """The layout, the columns, and the decimal marks that some column leaves in no doubt."""
+    def _survey(
+        self, rows: Iterable[FileRow], separator: str | None
+    ) -> tuple[Layout, list[Column], set[str]]:
+        """The layout, the columns, and the decimal marks that the file may use."""
         kept = [row for row in rows if row.line not in (self.skip or ())]
         layout = find_layout(kept, header=self.header, names=self.names, verbatim=self.text is True)
         found, lines = list(layout.names.values()), [row.line for row in layout.body]
-        for name in () if isinstance(self.text, bool) else self.text:
-            if name not in found:
-                raise ValueError(f"text= names {name!r}, but its columns are {found}.")
-        if lines and self.skip is None and self.text is not True:
-            label = next(filter(None, layout.body[-1].cells))
-            if is_total(label) and not any(label in row.cells for row in layout.body[:-1]):
-                raise ValueError(
-                    f"line {lines[-1]} ({label}) seems to sum up the others. Leave it out with "
-                    f"skip=[{lines[-1]}], or keep it with skip=[]."
-                )
+        verbatim = found * self.text if isinstance(self.text, bool) else self.text
+        if unknown := set(verbatim).difference(found):
+            raise ValueError(f"text= names {min(unknown)!r}, but its columns are {found}.")
+        if lines and self.skip != set() and self.text is not True:
+            self._refuse_totals(layout.body)
         columns = []
         for i, name in layout.names.items():
             cells = [row.cells[i] for row in layout.body]
-            column = Column(name, cells, lines, self.missing, layout.units[name])
-            may_split = self._kind(column) == "numbers" and f"{name}_err" not in found
-            columns += column.parts() if may_split else [column]
-        marks = (c.marks for c in columns if self._kind(c) == "numbers" and len(c.marks) == 1)
-        return layout, columns, set().union(*marks)
+            column = Column(name, cells, lines, self.missing, layout.units[name], name in verbatim)
+            columns += [column] if f"{name}_err" in found else column.parts()
+        marks = {min(c.marks) for c in columns if c.kind == "numbers" and len(c.marks) == 1}
+        return layout, columns, marks or set(".," if separator == ";" else "")
 
-    def _kind(self, column: Column) -> str:
-        verbatim = self.text if isinstance(self.text, bool) else column.name in self.text
-        return "verbatim" if verbatim else column.kind
+    def _refuse_totals(self, body: list[FileRow]) -> None:
+        totals = {row.line: row.summary for row in body if row.summary}
+        label = next(filter(None, body[-1].cells))
+        if not self.skip and is_total(label) and not any(label in row.cells for row in body[:-1]):
+            totals[body[-1].line] = label
+        for line, label in totals.items():
+            raise ValueError(
+                f"line {line} ({label}) seems to sum up the others. Leave it out with "
+                f"skip={sorted([*(self.skip or ()), *totals])}, or keep it with skip=[]."
+            )
 
-    def _convert(self, column: Column, shown: set[str], separator: str | None) -> Any:
-        kind = self._kind(column)
-        if kind == "verbatim":
-            return pd.Index(list(map(str, column.cells)), dtype=str)
-        if kind == "text":
-            absent = MISSING_TEXT | self.missing
-            return pd.Index([None if cell in absent else str(cell) for cell in column.cells])
-        if kind == "dates":
+    def _convert(self, column: Column, marks: set[str]) -> Any:
+        if column.kind == "numbers":
+            return numbers(column, self.decimal, marks)
+        if column.kind == "dates":
             return dates(column, self.day_first)
-        likely = min(shown) if len(shown) == 1 else None
-        if not shown and separator != ";" and not any("," in cell for cell in column.written):
-            likely = "."
-        return self._without_stand_ins(numbers(column, self.decimal, likely))
-
-    def _without_stand_ins(self, values: np.ndarray) -> np.ndarray:
-        """missing=[-999] also covers -999.0 and -9.99e2."""
-        found = np.isin(values, pd.to_numeric(list(self.missing), errors="coerce"))
-        return np.where(found, np.nan, values) if found.any() else values
+        absent = () if column.verbatim else MISSING_TEXT | self.missing
+        cells = [None if cell in absent else str(cell) for cell in column.cells]
+        return pd.Index(cells, dtype=None if cells else str)
 
 
 def _frame(converted: list[Any], columns: list[Column], layout: Layout) -> pd.DataFrame:
@@ -211,20 +197,13 @@ def _frame(converted: list[Any], columns: list[Column], layout: Layout) -> pd.Da
 
 
 def _content(file: Path) -> bytes:
-    if file.is_dir():
-        raise ValueError("it is a folder. Name a file in it.")
-    if not file.exists():
+    if not file.is_file():
         close = get_close_matches(file.name, [other.name for other in file.parent.glob("*")], n=1)
         guess = f" Did you mean {close[0]!r}?" if close else ""
-        raise FileNotFoundError(f"There is no {file.name!r} in {file.parent.resolve()}.{guess}")
+        raise FileNotFoundError(f"No file {file.name!r} is in {file.parent.resolve()}.{guess}")
     if file.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is over {MAX_BYTES // 10**6} MB. Use pandas.read_csv for it.")
     return file.read_bytes()
-
-
-def _check_decimal(decimal: str | None) -> None:
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
 
 
 def _listed(option: Any) -> list:

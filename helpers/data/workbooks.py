@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 from xml.etree.ElementTree import fromstring
@@ -23,7 +22,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def sheet_rows(content: bytes, sheet: str | None, skip: Iterable[int] | None = ()) -> list[FileRow]:
+def sheet_rows(content: bytes, sheet: str | None) -> list[FileRow]:
     """Return the rows of the named sheet, or of the only visible one that holds anything."""
     try:
         archive = ZipFile(BytesIO(content)) if content.startswith(_ZIP) else None
@@ -54,10 +53,10 @@ def sheet_rows(content: bytes, sheet: str | None, skip: Iterable[int] | None = (
     if not filled:
         return []
     _check_size(*(index + 1 for index in filled[0].end or (0, 0)))
-    _check_formulas(sources[filled[0].name], skip)
+    sums = _summaries(sources[filled[0].name])
     values: Any = filled[0].to_python(skip_empty_area=False, preserve_errors=True)
-    rows = (FileRow(line, [_cell(value) for value in row]) for line, row in enumerate(values, 1))
-    return [row for row in rows if any(row.cells)]
+    rows = enumerate(([_cell(value) for value in row] for row in values), 1)
+    return [FileRow(line, row, summary=sums.get(line, "")) for line, row in rows if any(row)]
 
 
 def _source(archive: ZipFile | None, name: str) -> str:
@@ -79,22 +78,19 @@ def _check_size(rows: int, columns: int) -> None:
         )
 
 
-def _check_formulas(source: str, skip: Iterable[int] | None) -> None:
-    """An empty `skip` says that every line is wanted, also one that sums up the others."""
-    for column, line, kind, formula, value in _FORMULA.findall(source) if "<f" in source else ():
-        if int(line) in (skip or ()):
-            continue
+def _summaries(source: str) -> dict[int, str]:
+    """The formulas that sum up the cells above them, by line."""
+    found = {}
+    for column, line, kind, formula, value in _FORMULA.findall(source):
         if not value and 't="str"' not in kind:
             raise ValueError(
-                f"cell {column}{line} has a formula (={formula}) with no stored value. Open the "
-                "workbook in a spreadsheet program and save it, so that the values are worked out."
+                f"cell {column}{line} has a formula (={formula}) with no stored value. "
+                "Open the workbook in a spreadsheet program, and save it."
             )
         span = re.search(rf"\({column}\d+:{column}(\d+)\)", formula.replace("$", ""))
-        if span and int(span[1]) < int(line) and (skip is None or skip):
-            raise ValueError(
-                f"line {line} (={formula}) sums up the lines above it. Leave it out with "
-                f"skip={sorted([*(skip or ()), int(line)])}, or keep it with skip=[]."
-            )
+        if span and int(span[1]) < int(line):
+            found[int(line)] = f"={formula}"
+    return found
 
 
 def _cell(value: object) -> str:

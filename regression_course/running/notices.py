@@ -8,13 +8,12 @@ from dataclasses import replace
 from helpers.exercises.leftovers import DELETE_THE_RAISE
 from helpers.exercises.verdicts import Verdict
 from regression_course.running.names import gives_answer
-from regression_course.running.runner import Run
+from regression_course.running.runner import UNDEFINED, Run
 from regression_course.running.submitted import Cell
 
 _FOLDED_HINT = re.compile(r"<details>.*", re.DOTALL)
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
 _BLOCKED = re.compile(r"\b(ModuleNotFound|Import|Permission|FileNotFound|URL)Error\b")
-_UNDEFINED = re.compile(r"NameError: name '\w+'")
 
 
 def with_misplaced_answers(run: Run, cells: Sequence[Cell], given: Collection[str]) -> Run:
@@ -54,7 +53,7 @@ def flags_for(run: Run) -> dict[str, str]:
             verdict
             for verdict in failed
             if _BLOCKED.search(verdict.message)
-            or (was_blocked and _UNDEFINED.search(verdict.message))
+            or (was_blocked and UNDEFINED.search(verdict.message))
         ],
     }
     return {

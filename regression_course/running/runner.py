@@ -16,7 +16,7 @@ from regression_course.running.restarting import RestartingSession
 from regression_course.running.session import Workplace
 from regression_course.running.tries import Tries
 
-_UNDEFINED = re.compile(r"NameError: name '(\w+)'")
+UNDEFINED = re.compile(r"NameError: name '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _missed_a_cell(run: Run, cells: Sequence[str]) -> bool:
 
 
 def _undefined(errors: Iterable[str]) -> set[str]:
-    return {name for error in errors for name in _UNDEFINED.findall(error)}
+    return {name for error in errors for name in UNDEFINED.findall(error)}
 
 
 class _Pass:

@@ -104,6 +104,15 @@ def test_a_first_row_of_gaps_is_data(read):
     assert cells(read("x,y\n\nNA,-\n1,2\n3,4\n")) == [[None, None], [1, 2], [3, 4]]
 
 
+def test_a_row_that_starts_with_a_gap_is_no_comment_where_rows_differ_in_length(read):
+    assert cells(read("x;y\n1;2;\n#N/A;4\n5;6;\n")) == [[1, 2], [None, 4], [5, 6]]
+    assert cells(read("x;y;note\n1;2\n#N/A;4\n5;6\n")) == [[1, 2], [None, 4], [5, 6]]
+
+
+def test_units_are_a_row_of_a_verbatim_table(read):
+    assert cells(read("x,1,2\n-,mV,\n1,2,3\n4,5,6\n", text=True))[0] == ["-", "mV", ""]
+
+
 def test_a_first_row_of_remarks_is_not_taken_for_names(read):
     table = read("x,y\n1,lost\nlost,broken\n3,4\n5,6\n", missing=["lost", "broken"])
     assert cells(table) == [[1, None], [None, None], [3, 4], [5, 6]]
@@ -118,6 +127,25 @@ def test_a_logger_with_events(read, padding):
     )
     assert list(table) == ["#", "Date Time, GMT+01:00", "Temp, °C", "Attached", "Stopped"]
     assert cells(table[["Temp, °C", "Stopped"]])[2:] == [[23.5, None], [None, "Logged"]]
+
+
+@pytest.mark.parametrize("header", [None, 2])
+@pytest.mark.parametrize("sensors", [1, 5, 9])
+@pytest.mark.parametrize("copies", [1, 200])
+def test_campbell_toa5(read, header, sensors, copies):
+    names = [f"T{i}" for i in range(sensors)]
+    heading = [
+        ["TOA5", "Pond", "CR1000", "1031", "CR1000.Std.32", "CPU:pond.CR1", "4062", "Hourly"],
+        ["TIMESTAMP", "RECORD", "BattV", *names],
+        ["TS", "RN", "Volts", *["Deg C"] * sensors],
+        ["", "", "Min", *["Avg"] * sensors],
+    ]
+    data = lines('"2026-03-25 0{0}:00:00",{0},13.5' + ",{1}" * sensors) * copies
+    table = read("".join('"' + '","'.join(row) + '"\n' for row in heading) + data, header=header)
+    assert list(table) == heading[1]
+    assert cells(table[["RECORD", "T0"]]) == [list(row) for row in ROWS] * copies
+    assert table.attrs["units"]["T0"] == "Deg C"
+    assert "Min, Avg" in table.attrs["notes"]
 
 
 def test_topcat(read):

@@ -160,8 +160,6 @@ def test_aligned_columns_may_hold_spaces(read):
 
 
 def test_another_encoding_can_be_named(read):
-    with pytest.raises(ValueError, match="encoding="):
-        read("время;напряжение\n1;2\n", "cp1251")
     assert list(read("имя,x\nа,1\n", "cp1251", encoding="cp1251")) == ["имя", "x"]
 
 
