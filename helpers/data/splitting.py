@@ -54,7 +54,9 @@ def decode(content: bytes, encoding: str | None) -> str:
     else:
         text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
-        raise ValueError('it is neither a workbook nor text. Save it as "CSV UTF-8".')
+        raise ValueError(
+            'it is neither a workbook nor text. Save it as "CSV UTF-8", or pass encoding=.'
+        )
     return tidy(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 

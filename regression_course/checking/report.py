@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from regression_course.checking.own_work import BLANK
 from regression_course.checking.practice_run import Checked
 
 COLOURS = {"right": "green", "well formed": "", "not attempted": ""}
@@ -40,7 +41,7 @@ def _written_table(checked: Checked) -> Table:
     table.add_column("Points", justify="right", no_wrap=True)
     table.add_column("Your answer", overflow="fold")
     for answer in checked.written:
-        points = f"{0 if answer.advice else '?'} / {answer.points:g}"
+        points = f"{0 if answer.advice == BLANK else '?'} / {answer.points:g}"
         name = Text(answer.name, style="red" if answer.advice else "")
         table.add_row(name, points, Text(answer.advice or "filled in."))
     return table
