@@ -153,7 +153,8 @@ def _verdict(judged: verdicts.Verdict, own_key: Key | None, record: Record) -> V
     if own_key and judged.status != "right":
         result = json.loads(judged.result)
         given, expected = in_words(own_key, result), in_words(own_key, own_key.cases[0].expected)
-        lines += directions(own_key, result) if judged.status == "wrong" else []
+        if judged.status == "wrong" and judged.message.startswith("not right"):
+            lines += directions(own_key, result)
     return Verdict(
         *(judged.name, judged.status, judged.points, "\n".join(lines), judged.mistake),
         *(answer_code(judged.name, record.cells), given, expected),

@@ -2,7 +2,7 @@
 
 import math
 
-from helpers.exercises.comparison import agreement
+from helpers.exercises.comparison import WrongNumber, differences
 from helpers.exercises.forms import split_parts
 from helpers.exercises.keys import Key
 from helpers.exercises.plain import Plain, show
@@ -23,19 +23,15 @@ def in_words(key: Key, result: Plain) -> str:
 
 
 def directions(key: Key, result: Plain) -> list[str]:
-    """Which way each wrong number is off. It is too vague to earn points in a resubmission."""
-    expected = key.cases[0].expected
-    given, right = (split_parts(key.parts, side) for side in (result, expected))
-    if key.kind != "result" or given is None or right is None:
+    """Which way each wrong part is off. It is too vague to earn points in a resubmission."""
+    if key.kind != "result" or result is None:
         return []
-    lines, agrees = [], agreement(key, [result], [expected])[0]
     names = [f"“{part}”" for part in key.parts] or ["result"]
-    for name, theirs, ours, fits in zip(names, given, right, agrees, strict=True):
-        if not fits and _is_number(theirs) and _is_number(ours):
-            size = "a little " * (abs(theirs - ours) < _A_LITTLE * abs(ours))
-            lines.append(f"Your {name} is {size}too {'high' if theirs > ours else 'low'}.")
+    lines, found = [], differences(key, [result], [key.cases[0].expected])
+    for name, (wrong,) in zip(names, found, strict=True):
+        if isinstance(wrong, WrongNumber) and math.isfinite(miss := wrong.given - wrong.expected):
+            size = "a little " if abs(miss) < _A_LITTLE * abs(wrong.expected) else ""
+            in_list = f"In your {name}, the first wrong number, {wrong.given:.5g},"
+            what = in_list if wrong.place else f"Your {name}"
+            lines.append(f"{what} is {size}too {'high' if miss > 0 else 'low'}.")
     return lines
-
-
-def _is_number(part: Plain) -> bool:
-    return isinstance(part, int | float) and math.isfinite(part)

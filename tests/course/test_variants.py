@@ -22,7 +22,7 @@ from regression_course.marking.desk import Desk
 from regression_course.marking.saving import FORMS, Subject
 from regression_course.releasing.own_variants import renamed
 from regression_course.variants.choosing import Personal
-from regression_course.variants.wording import in_words
+from regression_course.variants.wording import directions, in_words
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading is confined on Linux only")
 ROOT = Path(__file__).parents[2]
@@ -139,6 +139,8 @@ def test_each_student_is_marked_on_the_variant_of_their_own_id(course, term, sol
     assert "total is right for the variant of s1" in grades.notes["copier"]
     assert "wrong ID" in grades.status["borrower"]
     assert "unknown ID" in grades.status["unlisted"]
+    followed = (tmp_path / "grades" / grades.feedback["follows"]).read_text("utf-8")
+    assert "earns half." in followed and not re.search("too (high|low)", followed)
     assert "sample ID" in grades.status["sampler"]
     page = (tmp_path / "grades" / grades.feedback["sampler"]).read_text("utf-8")
     assert "It is marked on the data of &#39;s7&#39;. Answers to the sample" in page
@@ -172,6 +174,17 @@ def test_the_lecturer_can_mark_on_a_mistyped_id(course, term, solved, tmp_path):
     verdict = row.exercises["total"].verdict
     assert (verdict.given, verdict.expected) == (f"{given:.5g}", f"{right:.5g}")
     assert verdict.message.endswith("too high." if given > right else "too low.")
+
+
+def test_a_wrong_number_is_told_which_way_it_is_off(monkeypatch):
+    monkeypatch.setattr(authoring, "DEFINED", {})
+    exercise = authoring.Exercise("fit", (10.0, [1.0, 2.0, 3.0]), parts=["slope", "misses"])
+    key = key_for(exercise, {})
+    assert directions(key, [9.8, [1.0, 7.0, 0.0]]) == [
+        "Your “slope” is a little too low.",
+        "In your “misses”, the first wrong number, 7, is too high.",
+    ]
+    assert directions(key, [float("nan"), [1.0, 2.0, 3.0]]) == directions(key, "text") == []
 
 
 def test_a_choice_is_shown_as_the_author_spelt_it(monkeypatch):

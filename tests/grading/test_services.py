@@ -198,6 +198,18 @@ def test_a_surname_of_two_words_fits_a_plain_roster(course):
     assert [row["ID"] for row in course.table("canvas.csv")] == ["", "4711", "4712"]
 
 
+def test_moodles_time_is_that_of_the_version_in_the_later_download(course):
+    moodle = Moodle(["One Test", "Two Test"])
+    files = {moodle.name(number): course.answered(mean="") for number in (11, 12)}
+    course.inbox.mkdir()
+    course.download("inbox/tiny.zip", files)
+    course.download("inbox/tiny_late.zip", files | {moodle.name(11): course.answered()})
+    course.grade(*course.roster(moodle.worksheet(submitted="2030-01-31 17:00")))
+    with Gradebook(course.out) as book:
+        versions = [(r.score, r.hand_in.time) for r in book.rows("tiny", replaced=True)]
+    assert versions == [(6, None), (7, datetime(2030, 1, 31, 17)), (6, datetime(2030, 1, 31, 17))]
+
+
 def test_moodle_takes_a_term_of_grades_and_pages(course):
     names = ["One Test", "Two Test", "Three Test"]
     one, two = Moodle(names), Moodle(names[::-1], first=21)
