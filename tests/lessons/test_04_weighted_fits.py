@@ -2,6 +2,8 @@ import re
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
+from statsmodels.stats.diagnostic import het_breuschpagan
 
 from helpers import explore, fit_line, fit_polynomial, load
 
@@ -21,6 +23,26 @@ def test_polyfit_agrees_with_known_errors_and_with_relative_weights(lesson):
         "w=1/σ,  cov='unscaled'  slope 2.240 ± 0.108",
         "w=1/σ,  cov=True        slope 2.240 ± 0.125",
     )
+
+
+def test_scipy_and_statsmodels_rescale_unless_told_not_to(lesson):
+    lesson.prints(
+        "absolute_sigma=False: 2.240 ± 0.125",
+        "absolute_sigma=True: 2.240 ± 0.108",
+        "WLS, nonrobust    slope 2.240 ± 0.125",
+        "WLS, fixed scale  slope 2.240 ± 0.108",
+    )
+
+
+def test_the_supernovae_scatter_unequally_and_the_galaxies_do_not():
+    def p_value(x, y):
+        X = sm.add_constant(x)
+        return het_breuschpagan(sm.OLS(y, X).fit().resid, X)[1]
+
+    supernovae = load("pantheon_plus").query("0.003 < redshift < 0.1")
+    galaxies = load("fundamental_plane_6dfgs")[:300]
+    assert p_value(np.log10(supernovae.redshift), supernovae.mu_mag) < 1e-6
+    assert p_value(galaxies.log_ie_lsun_pc2, galaxies.log_re_kpc) > 0.05
 
 
 def test_engels_slopes(lesson):
