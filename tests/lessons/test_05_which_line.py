@@ -38,6 +38,16 @@ def test_each_line_finds_the_true_slope_for_its_own_kind_of_noise(lesson):
     assert np.array_equal(found, np.eye(4))
 
 
+def test_other_libraries_find_the_same_lines(lesson):
+    lesson.prints(
+        "linregress(parent, child)  0.646",
+        "parents on child: slope 0.326",
+        "OLS(parent, child)         0.326",
+        "PCA 2.019, helpers 2.019",
+        "PCA 2.885, helpers 2.885",
+    )
+
+
 def test_numbers_in_the_prose_were_printed(lesson):
     assert lesson.unprinted_numbers() == {"1.08", "0.01"}  # Galton's factor; a slider's end
 
