@@ -3,7 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from helpers import explore
+from helpers import explore, fit_line_xy
+from helpers.exercises.keys import read_keys
+from helpers.exercises.packing import unpack_input
+from helpers.locations import NOTEBOOKS
 
 
 def numbers(slider):
@@ -32,6 +35,21 @@ def test_the_log_variance_is_biased_and_a_model_of_x_is_not(lesson):
     found = re.search(r"slope (\S+) ± (\S+)\nscatter (\S+) ± (\S+)", lesson.printed)
     slope, slope_err, scatter, scatter_err = map(float, found.groups())
     assert abs(slope - 2) < 2 * slope_err and abs(scatter - 1) < 2 * scatter_err
+
+
+def test_curve_fit_takes_x_to_be_exact_and_scaled_pca_does_not(lesson):
+    lesson.prints("y on x, weighted: slope -0.611", "curve_fit -0.611, fit_line_xy -0.481")
+    by_pca, ours = re.search(r"by the errors +(\S+)\nfit_line_xy +(\S+)", lesson.printed).groups()
+    assert by_pca == ours
+
+
+def test_the_scatter_exercise_has_the_maximum_of_the_likelihood():
+    keys = read_keys(NOTEBOOKS / "checks" / "06_errors_in_both.json")
+    (key,) = (key for key in keys if key.name == "intrinsic_scatter")
+    x, y, x_err, y_err = unpack_input(key.question["inputs"][0])
+    stretch = np.sqrt(len(x) / (len(x) - 1))  # a likelihood's variances divide by n
+    fit = fit_line_xy(stretch * x, stretch * y, x_err=x_err, y_err=y_err, scatter=True)
+    assert key.cases[0].expected == pytest.approx(fit.scatter, rel=1e-3)
 
 
 def test_numbers_in_the_prose_were_printed(lesson):
