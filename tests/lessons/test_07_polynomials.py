@@ -52,6 +52,29 @@ def test_the_fundamental_plane_and_longley(lesson):
     lesson.prints("0.7610 ± ", "-0.7226 ± ", "slope 0.761", "1830 ± 460", "with GNP -0.41 ± 0.15")
 
 
+def test_the_degrees_for_the_census_match_statsmodels(monkeypatch, capsys):
+    year, population = load("us_population").to_numpy(float).T
+    fits = [sm.OLS(population, np.vander((year - 1900) / 100, p)).fit() for p in range(2, 10)]
+    held_out = np.array([np.sqrt(np.mean(f.get_influence().resid_press ** 2)) for f in fits])
+    picked = np.argmin([held_out, [f.aic for f in fits], [f.bic for f in fits]], axis=1)
+    assert held_out[picked[1]] / held_out[picked[[0, 2]]] == pytest.approx([3, 3], abs=0.5)
+    assert held_out[1:5].max() < 1.1 * held_out.min()
+
+    monkeypatch.chdir(Path(__file__).parents[2] / "notebooks")
+    check("census_degrees", 1 + picked)
+    assert "✓" in capsys.readouterr().out
+
+
+def test_other_libraries_find_the_same_parabola(lesson):
+    lesson.prints(
+        "OLS        [30.51 -0.63  9.6 ] [ 7.99 11.21]",
+        "polyfit    [ 9.6  -0.63 30.51]",
+        "converted [30.51 -0.63  9.6 ]",
+        "AIC: helpers 263.6, OLS 261.6",
+        "helpers, our folds       0.34\nscikit-learn, our folds  0.34",
+    )
+
+
 def test_the_break_is_marked_once(lesson):
     assert sum("The first class ends here" in cell.source for cell in lesson.cells) == 1
 
