@@ -100,7 +100,7 @@ def test_a_bare_check_runs_the_answers_and_goes_past_a_damaged_file(course, fold
     (folder / SQUARES).write_text("{")
     nbformat.write(nbformat.v4.new_notebook(), folder / "Untitled.ipynb")
     said = course("check", cwd=folder)
-    assert f"{START} ✓ ✗ ○ 1 / 3" in said
+    assert f"{START} ✓ ✗ ○ ○ 1 / 4" in said
     assert f"{SQUARES}: It is damaged" in said
     assert f"Next: line_through_two, in {START}" in said
     assert "Untitled" not in said

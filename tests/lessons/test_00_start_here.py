@@ -1,7 +1,9 @@
 import re
 from pathlib import Path
 
-from helpers import explore
+import numpy as np
+
+from helpers import explore, load
 
 
 def test_the_warm_up_shows_a_tick_a_hint_and_an_unknown_slip(lesson):
@@ -25,3 +27,9 @@ def test_the_error_follows_the_noise_and_not_the_slope():
     assert slider.set(noise=2).readout.endswith("0.87 ± 0.11")
     assert slider.set(noise=4).readout.endswith("± 0.22")
     assert slider.set(slope=-1).readout.endswith("± 0.22")
+
+
+def test_hubbles_slope_is_numpys_in_both_libraries(lesson):
+    hubble = load("hubble1929")
+    slope = np.polyfit(hubble.distance_mpc, hubble.velocity_km_s, 1)[0]
+    lesson.prints(f"SciPy:    slope {slope:.1f}", f"helpers:  slope {slope:.1f}")
