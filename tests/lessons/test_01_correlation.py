@@ -1,4 +1,5 @@
 import re
+import statistics
 
 import pytest
 from scipy import stats
@@ -40,7 +41,7 @@ def test_the_quoted_threshold_is_the_five_percent_point_for_ten_pairs():
 
 
 def test_numbers_in_the_prose_were_printed(lesson):
-    given = {"0.05", "0.1", "1.96"}  # the usual threshold, a question's target, a constant
+    given = {"0.05", "0.15", "1.96"}  # the usual threshold, an exercise's target, a constant
     assert lesson.unprinted_numbers() == given
 
 
@@ -70,3 +71,10 @@ def test_the_slider_reports_the_r_of_the_points_that_it_draws():
     with slider.canvas.frame(lambda: slider.draw(**slider.values)):
         x, y = slider.axes[0].lines[0].get_data()
     assert numbers(slider.readout)[0] == pytest.approx(stats.pearsonr(x, y).statistic, abs=0.005)
+
+
+def test_other_libraries_agree_on_r_and_differ_on_the_variance(lesson):
+    assert lesson.printed.count("r = 0.790, p = 4.5e-06, interval 0.57 to 0.90") == 2
+    distance = load("hubble1929").distance_mpc.tolist()
+    sample, population = statistics.variance(distance), statistics.pvariance(distance)
+    lesson.prints(f"np.cov:  {sample:.3f}", f"pandas:  {sample:.3f}", f"np.var:  {population:.3f}")

@@ -101,7 +101,7 @@ def test_an_honest_method_passes_on_40_seeds(lesson, name, honest, monkeypatch):
     monkeypatch.setattr(authoring, "DEFINED", {})
     namespace = {"np": np}
     for cell in lessons.read_notebook(LESSONS[lesson]).cells:
-        is_wanted = cell.source.startswith("def ") or lessons.is_marking(cell)
+        is_wanted = lessons.SOLUTION.search(cell.source) or lessons.is_marking(cell)
         if is_wanted and name not in authoring.DEFINED:
             exec(cell.source, namespace)
     for seed in range(40):
