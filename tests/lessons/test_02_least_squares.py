@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from helpers import explore
+from helpers import explore, load
 
 
 @pytest.fixture
@@ -38,3 +38,16 @@ def test_a_steeper_line_needs_a_lower_intercept_and_the_sum_is_symmetric(points)
     flat, steep = (slider.set(slope=best + step).readout.split() for step in (-0.5, 0.5))
     assert float(steep[1]) < float(flat[1])
     assert steep[-1] == flat[-1]
+
+
+def test_statsmodels_drops_the_intercept_and_measures_r_squared_about_zero(lesson):
+    hubble = load("hubble1929")
+    d, v = hubble.distance_mpc, hubble.velocity_km_s
+    about_zero = (d @ v) ** 2 / (d @ d) / (v @ v)
+    lesson.prints(
+        "SciPy:                      slope 454.16",
+        "scikit-learn:               slope 454.16",
+        "add_constant:  slope 454.16",
+        "by default:    slope 423.94",
+        f"forced line: helpers 0.62, statsmodels {about_zero:.2f}",
+    )
