@@ -33,7 +33,7 @@ def test_the_band_holds_the_line_but_few_new_points(lesson):
 
 def test_numbers_in_the_prose_were_printed(lesson):
     constants = {"0.05", "1.96", "2.5", "97.5"}  # of 95% intervals
-    settings = {"2.25", "2.6", "200"}  # of the simulations: σ², a spring's slope, the new points
+    settings = {"5000", "200"}  # of the simulations: the repeats, and the new points
     given = constants | settings
     assert lesson.unprinted_numbers() == given
 
@@ -70,3 +70,15 @@ def test_errors_that_carry_over_halve_the_coverage():
     for errors, expected, slack in [(noise, 0.95, 0.015), (noise.cumsum(axis=1), 0.5, 0.06)]:
         low, high = np.array([fit_line(x, 5 + 2 * x + row).confint()[1] for row in errors]).T
         assert np.mean((low <= 2) & (high >= 2)) == pytest.approx(expected, abs=slack)
+
+
+def test_other_libraries_give_the_same_error(lesson):
+    assert lesson.printed.count("SE(b) = 75.24") == 3
+
+
+def test_statsmodels_gives_the_band_unless_asked_for_the_prediction_interval(lesson):
+    def limits(label):
+        return re.search(rf"{label}:? +(\d+) to +(\d+) km/s", lesson.printed).groups()
+
+    assert limits("by default") == limits("all such galaxies")
+    assert limits("obs=True") == limits("prediction_interval") == limits("that we measure")
