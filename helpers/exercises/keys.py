@@ -62,6 +62,10 @@ class Key:
         }
 
     @property
+    def all_hints(self) -> list[str]:
+        return [*self.hints, *self.option_hints.values()]
+
+    @property
     def practice_count(self) -> int:
         return len(self.cases) - self.fresh_cases
 

@@ -36,7 +36,7 @@ class Verdict:
     status: Status
     points: float
     message: str
-    mistake: int | None = None  # an index into the key's hints
+    mistake: int | None = None  # an index into the key's all_hints
     result: str = "null"  # a value or a choice as JSON, for the answers that follow from it
 
     @property
@@ -94,8 +94,10 @@ def _scored(key: Key, result: Plain) -> Verdict:
     share, lines = SCORES[key.kind](key, result)
     if share == 1:
         return Verdict(key.name, "right", key.points, "right.")
-    mistake = known_mistake(key, [result]) if key.hints else None
-    lines = ["not right yet.", *lines, *([] if mistake is None else [key.hints[mistake]])]
+    if key.hints and (index := known_mistake(key, [result])) is not None:
+        lines.append(key.hints[index])
+    mistake = next((i for i, hint in enumerate(key.all_hints) if hint in lines), None)
+    lines = ["not right yet.", *lines]
     status: Status = "wrong" if mistake is None else "known mistake"
     return Verdict(key.name, status, key.points * share, "\n".join(lines), mistake)
 

@@ -19,7 +19,7 @@ class Solution:
 
     def for_gradebook(self, keys: list[Key]) -> work.Assignment:
         exercises = [
-            work.Exercise(key.name, key.points, list(key.hints), key.has_no_tick) for key in keys
+            work.Exercise(key.name, key.points, key.all_hints, key.has_no_tick) for key in keys
         ]
         questions = [
             work.Question(

@@ -150,3 +150,9 @@ def test_no_result_breaks_the_search_for_a_hint(results, extra, right):
     key = replace(exercise_for(right).key(), slips={"A hint.": "00000000"})
     assert judge(key, {"results": results, "unused": extra}).points == 0
     assert judge(key, {"error": "E", "before": results[:2], "line": extra}).points == 0
+
+
+def test_a_wrong_option_with_a_hint_counts_as_a_named_mistake():
+    exercise = Exercise("f", "b", options={"a": "Too few.", "b": "", "c": "Too many.", "d": ""})
+    assert exercise.key().all_hints[said(exercise, "c").mistake] == "Too many."
+    assert said(exercise, "d").mistake is None
