@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from regression_course.commands.start import OWN_FOLDER
+from regression_course.commands.start import own_folder
 
 
 def check(
@@ -37,7 +37,8 @@ def check(
         from regression_course.checking.report import print_points
         from regression_course.running.messages import Limits
 
-        results = [] if notebooks else check_folder(_own_folder(), launcher, Limits(timeout))
+        folder = own_folder() if own_folder().is_dir() else Path()
+        results = [] if notebooks else check_folder(folder, launcher, Limits(timeout))
         for checked in check_notebooks(notebooks or [], launcher, Limits(timeout)):
             print_points(checked, Console())
             results.append(checked)
@@ -45,9 +46,3 @@ def check(
         write_junit(junit, results)
     if notebooks and not all(checked.is_complete for checked in results):
         raise typer.Exit(1)
-
-
-def _own_folder() -> Path:
-    """`python run.py check` is typed in the folder above the student's own."""
-    is_above = Path(OWN_FOLDER).is_dir() and not Path("checks").is_dir()
-    return Path(OWN_FOLDER) if is_above else Path()

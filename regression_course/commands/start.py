@@ -25,7 +25,7 @@ def start(
 
     # Typer would take JupyterLab's first option for DIR, so the two are told apart here.
     options = list(arguments or [])
-    folder = Path(options.pop(0) if options and not options[0].startswith("-") else OWN_FOLDER)
+    folder = Path(options.pop(0)) if options and not options[0].startswith("-") else own_folder()
     if folder.resolve() in (NOTEBOOKS.resolve(), NOTEBOOKS.resolve().with_name("solutions")):
         raise CourseError(f"{folder} belongs to the course. Choose a folder of your own.")
     if not (folder / "course-package").is_dir():  # a handout has its own notebooks
@@ -37,3 +37,9 @@ def start(
         from regression_course.lab.server import serve
 
         serve(folder, options)
+
+
+def own_folder() -> Path:
+    """This folder if it is a handout or the student's own, and otherwise the one below it."""
+    is_ours = Path("course-package").is_dir() or Path(".course.json").exists()
+    return Path() if is_ours and Path("checks").is_dir() else Path(OWN_FOLDER)

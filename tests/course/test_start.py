@@ -125,3 +125,12 @@ def test_the_command_fills_my_course_by_default(course, tmp_path):
     course("start", "--no-lab", cwd=tmp_path)
     assert len(list(tmp_path.glob("my-course/[0-9]*.ipynb"))) == 16
     assert len(list(tmp_path.glob("my-course/checks/[0-9]*.json"))) == 16
+
+
+def test_in_a_handout_or_in_ones_own_folder_start_opens_that_folder(course, tmp_path):
+    course("start", "--no-lab", cwd=tmp_path)
+    for name in "checks", "course-package":
+        (tmp_path / "handout" / name).mkdir(parents=True)
+    for folder in tmp_path / "my-course", tmp_path / "handout":
+        assert course("start", "--no-lab", cwd=folder).strip().endswith(folder.name)
+        assert not (folder / "my-course").exists()
