@@ -63,12 +63,14 @@ class UserModel:
         given = self.held | dict(zip(self.names, params, strict=True))
         keywords = {name: given[name] for name in self.keywords}
         values = np.asarray(self.function(x, *map(given.get, self.positional), **keywords))
+        if values.shape == (len(x),) and values.dtype == float:
+            return values.copy()  # the model may fill the same array again
         if values.dtype.kind not in "fiub" or values.shape not in ((), (len(x),), (len(x), 1)):
             raise ValueError(
                 f"model must return one real number for each of the {len(x)} points, "
                 f"but returned {values.dtype} of shape {values.shape}."
             )
-        return np.full(len(x), values.ravel(), float)  # a copy: the model may reuse its array
+        return np.full(len(x), values.ravel(), float)
 
     def is_pointwise(self, x: Array) -> bool:
         """Whether a point gets the same value alone as among the others, unlike in x - x[0]."""
