@@ -97,5 +97,6 @@ def test_a_mixture_allows_for_another_line_that_is_nearly_as_likely():
     fit = fit_line_mixture(range(8), [0.6, 13.8, 2.7, 1.4, 5, 4.4, 3.6, -2.3], y_err=1)
     low, high = fit["slope"].confint()
     assert -9 < low < fit.slope < 0.5 < high < 2
+    assert str(fit["slope"]) == f"-2.64 ± 0.24 (95% interval: {low:.2f} to {high:.2f})"
     assert fit.test("slope", 0.5).pvalue > 0.05
     assert fit.test("slope", high).pvalue == pytest.approx(0.05, rel=1e-3)

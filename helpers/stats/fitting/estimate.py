@@ -12,15 +12,20 @@ import numpy as np
 from .. import inputs
 from .._numerics import differences
 from .._numerics.arrays import Array
-from ..rounding import format_measurement
+from ..rounding import format_interval, format_measurement
 from ..significance import critical_value
 from .frozen import frozen
 from .models import Quantity
 
+MISLEADING = 2  # an interval that reaches this many times further than the error suggests
+
 
 @frozen
 class Estimate:
-    """A `value` with its standard `error`. It prints as 454 ± 75."""
+    """A `value` with its standard `error`. It prints as 454 ± 75.
+
+    Where that would mislead, because the 95% interval is far wider, the interval is printed too.
+    """
 
     value: float
     error: float
@@ -40,7 +45,13 @@ class Estimate:
     def __repr__(self) -> str:
         if math.isnan(self.error):
             return f"{self.value:.6g}"
-        return format_measurement(self.value, self.error)
+        text, (low, high) = format_measurement(self.value, self.error), self.confint()
+        if max(high - self.value, self.value - low) > MISLEADING * self._usual_reach() > 0:
+            text += f" (95% interval: {format_interval(low, high, self.value, self.error)})"
+        return text
+
+    def _usual_reach(self) -> float:
+        return critical_value(0.95, self.t_dof) * self.error
 
 
 def likelihood_t(
