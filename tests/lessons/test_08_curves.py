@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from helpers import explore, fit_logistic, load
+from helpers import explore, fit_line, fit_logistic, load
+from helpers.exercises.attempts import attempt
+from helpers.exercises.keys import read_keys
+from helpers.exercises.verdicts import judge
 from helpers.explore.lessons.curves import _direct_rates, _rates_from_logs
+from helpers.locations import NOTEBOOKS
 
 
 def numbers(slider):
@@ -38,6 +42,56 @@ def test_the_offset_and_the_forecast_of_1940_match_scipy(lesson):
 
 def test_the_loop_by_hand_reaches_the_fit(lesson):
     lesson.prints("step 4: amplitude  9.9201, rate 0.4941", "9.92 ± 0.17", "0.494 ± 0.013")
+
+
+def test_scipy_rescales_known_errors_unless_told_not_to(lesson):
+    x = np.linspace(0, 6, 25)
+    shape = np.exp(-0.4941 * x)
+    jacobian = np.column_stack([shape, -9.9201 * x * shape])
+    per_volt = np.linalg.inv(jacobian.T @ jacobian)[1, 1] ** 0.5
+    known, rescaled = (f"rate 0.494 ± {sd * per_volt:.3f}" for sd in (0.3, (1.566 / 23) ** 0.5))
+    lesson.prints(f"helpers:              {known}", f"True   {known}", f"False  {rescaled}")
+    lesson.prints("without p0 1.01 s, with it 1.50 s")
+
+
+def said_to(name, answer):
+    (key,) = (k for k in read_keys(NOTEBOOKS / "checks" / "08_curves.json") if k.name == name)
+    with np.errstate(all="ignore"):
+        return judge(key, attempt(key.question, answer)).message
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda jacobian, e: np.linalg.lstsq(jacobian, e)[0],
+        lambda jacobian, e: np.linalg.solve(jacobian.T @ jacobian, jacobian.T @ e),
+    ],
+)
+@pytest.mark.parametrize(("k_sign", "e_sign", "words"), [(1, 1, "∂f/∂K"), (-1, -1, "uphill")])
+def test_steps_that_run_away_get_a_hint(step, k_sign, e_sign, words):
+    def enzyme_fit(x, y, guess):
+        for _ in range(20):
+            v, k = guess
+            jacobian = np.column_stack([x / (k + x), k_sign * v * x / (k + x) ** 2])
+            guess = guess + step(jacobian, e_sign * (y - v * x / (k + x)))
+        return guess, [1, 1]
+
+    assert words in said_to("enzyme_fit", enzyme_fit)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (lambda x, y: fit_line(x, y).params, "zero or below"),
+        (lambda x, y: np.polyfit(x, y, 1)[::-1], "y ≤ 0"),
+    ],
+)
+def test_keeping_a_negative_reading_gets_a_hint(line, words):
+    def logistic_from_ceiling(x, y, ceiling):
+        intercept, slope = line(x[y < ceiling], np.log(ceiling / y[y < ceiling] - 1))
+        return -intercept / slope, -1 / slope
+
+    assert words in said_to("logistic_from_ceiling", logistic_from_ceiling)
 
 
 def test_a_poor_guess_gives_a_wrong_period_with_a_small_error(lesson):
