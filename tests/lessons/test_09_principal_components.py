@@ -30,7 +30,7 @@ def run_cells(lesson, monkeypatch, tmp_path):
     def run(*texts, switch=False):
         namespace = {}
         for cell in lesson.cells:
-            if cell.cell_type == "code" and any(t in cell.source for t in ("import ", *texts)):
+            if cell.cell_type == "code" and any(t in cell.source for t in ("use_style", *texts)):
                 exec(cell.source.replace("catalogue = False", f"catalogue = {switch}"), namespace)
         return namespace
 
@@ -42,7 +42,7 @@ def run_cells(lesson, monkeypatch, tmp_path):
 def test_the_cloud_with_a_known_covariance(lesson):
     lesson.prints("[[0.021 0.013]\n [0.013 0.026]]", "[0.010262 0.036738]", "[0.636849 0.770989]")
     lesson.prints("variance lost 0.010262, share kept 0.782")
-    assert "False" not in lesson.printed
+    assert not re.search(r"[?:] False", lesson.printed)
 
 
 def test_one_component_for_galaxies_and_two_for_quasars(lesson):
@@ -58,6 +58,15 @@ def test_one_component_for_galaxies_and_two_for_quasars(lesson):
 def test_units_matter_until_the_columns_are_standardised(lesson):
     lesson.prints("redshift: PC1 = [1.    0.029]", "velocity: PC1 = [0. 1.]")
     assert lesson.printed.count("PC1 = [0.707 0.707], share 0.757") == 2
+
+
+def test_statsmodels_standardises_and_gives_sums_of_squares(lesson):
+    table = load("sdss_galaxies")[BANDS]
+    raw, standardised = (np.linalg.eigvalsh(matrix) for matrix in (table.cov(), table.corr()))
+    share, variance = f"{raw[-1] / raw.sum():.3f}", f"{raw[-1]:.3f}"
+    lesson.prints(f"helpers {share}, scikit-learn {share}", f"standardize=False: {share}")
+    lesson.prints(f"standardize=True: {standardised[-1] / 5:.3f}")
+    lesson.prints(f"helpers {variance}, scikit-learn {variance}", f"over n − 1: {variance}")
 
 
 def test_numbers_in_the_prose_were_printed(lesson):
