@@ -29,6 +29,14 @@ def test_a_natural_spline_converges_only_as_the_second_power():
     assert coarse / halved == pytest.approx(4, rel=0.05)
 
 
+def test_pandas_ignores_x_by_default_and_lowess_smooths_too_much(lesson):
+    left, right = np.sin(1), 3 * np.sin(3)
+    lesson.prints(f"by default:     {(left + right) / 2:.3f}")
+    lesson.prints(f"method='index': {(3 * left + right) / 4:.3f}")
+    spline, default, narrow = map(float, re.findall(r"misses by (\S+)", lesson.printed))
+    assert spline < narrow < 1 < default  # the noise is 1
+
+
 def test_numbers_in_the_prose_were_printed(lesson):
     assert lesson.unprinted_numbers() == {"6.5"}  # a place that the slider reads off
 
