@@ -30,6 +30,12 @@ def test_the_supernovae(lesson):
     lesson.prints("42.1332 ± 0.0104", "χ² = 685 for 1588", "1.5 times the scatter")
 
 
+def test_scikit_learn_agrees_once_its_defaults_are_allowed_for(lesson):
+    lesson.prints("helpers:                 0.73 ± 0.68", "optimizer=None: 0.73 ± 0.68")
+    lesson.prints("by default:     1.55 ± 1.06")
+    lesson.prints("sklearn: 2.1 ± 1.0", "helpers: 2.1, with sd 0.3 and sd_observed 1.0")
+
+
 def test_numbers_in_the_prose_were_printed(lesson):
     # The true value from lesson 10, the 95% multiplier, and what questions and limits state.
     given = {"1.819", "1.96", "0.5", "0.15", "42.35", "0.02", "1,000", "10,000"}
