@@ -6,6 +6,8 @@ import statsmodels.api as sm
 from scipy import stats
 
 from helpers import explore, load
+from helpers.exercises.keys import read_keys
+from helpers.locations import NOTEBOOKS
 
 
 def slopes(slider, **values):
@@ -59,3 +61,29 @@ def test_which_fits_follow_the_outlier():
     assert max(plain, huber) < 0
     assert theil_sen == pytest.approx(1, abs=0.05)
     assert "leverage 0.82" in slider.readout
+
+
+def test_the_points_that_control_the_fit_include_good_ones():
+    hogg = load("hogg2010")
+    scaled = sm.add_constant(hogg.x).div(hogg.sigma_y, axis=0)
+    peer = sm.OLS(hogg.y / hogg.sigma_y, scaled).fit()
+    # Ours take the errors as known, where statsmodels estimates their scale.
+    distances = np.asarray(peer.get_influence().cooks_distance[0]) * peer.scale
+    keys = {key.name: key for key in read_keys(NOTEBOOKS / "checks/12_outliers.json")}
+    expected = keys["controlling_points"].cases[0].expected
+    assert expected == list(hogg.id[distances > 1]) == [3, 4, 6, 8, 19]
+
+
+def test_the_galaxies_residuals_fan_out_and_are_skewed():
+    galaxies = load("sdss_galaxies").head(300)
+    peer = sm.OLS(galaxies.r_mag, sm.add_constant(galaxies.redshift)).fit()
+    assert sm.stats.het_breuschpagan(peer.resid, peer.model.exog)[1] < 0.001
+    assert stats.skewtest(peer.resid).pvalue < 0.001
+
+
+def test_other_libraries_agree_once_the_method_is_the_same(lesson):
+    lesson.prints("statsmodels, default: slope 1.01", "helpers, Huber:       slope 1.01")
+    lesson.prints("helpers, default:     slope 2.21", "leverage 0.236, ours 0.236")
+    hogg = load("hogg2010")
+    slope = stats.theilslopes(hogg.y, hogg.x).slope
+    lesson.prints(f"joint    slope 1.80, intercept {np.median(hogg.y - slope * hogg.x):.0f}")
