@@ -2,11 +2,16 @@ import re
 
 import numpy as np
 import pytest
+from scipy import integrate
 from sklearn.linear_model import Lasso, Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from helpers import explore, load
+from helpers.exercises.keys import read_keys
+from helpers.exercises.packing import unpack_input
+from helpers.locations import NOTEBOOKS
 
 
 def error_budget(slider, penalty):
@@ -70,3 +75,42 @@ def test_the_points_overrule_a_wide_prior_but_not_a_narrow_one():
     assert "± 0.18" in slider.set(seen=2).readout
     assert slider.set(seen=16).readout.startswith("slope 2.24 ± 0.11")
     assert slider.set(prior="narrow").readout.startswith("slope 1.99 ± 0.08")
+
+
+def test_scikit_learn_agrees_once_its_defaults_are_allowed_for(lesson):
+    lesson.prints("fit_ridge:       test error 0.026", "Ridge, scaled:   test error 0.026")
+    lesson.prints("Ridge alone:     test error 0.034")
+    lesson.prints("our lasso:     15 kept", "alpha = λ/2n:  15 kept", "alpha = λ:      0 kept")
+
+
+def cases_of(name):
+    (key,) = (k for k in read_keys(NOTEBOOKS / "checks/13_regularisation.json") if k.name == name)
+    return [(unpack_input(list(case.inputs.values())), case.expected) for case in key.cases]
+
+
+def test_the_lasso_exercise_predicts_as_scikit_learn_does():
+    for (X, y, penalty), (intercept, slopes) in cases_of("lasso_fit"):
+        peer = make_pipeline(StandardScaler(), Lasso(penalty / (2 * len(y)), tol=1e-12))
+        assert intercept + X @ slopes == pytest.approx(peer.fit(X, y).predict(X), abs=1e-5)
+
+
+def test_the_chosen_penalty_is_that_of_scikit_learn():
+    for (X, y, penalties, folds, factor), expected in cases_of("choose_penalty"):
+        errors = {}
+        for penalty in penalties:
+            peer = make_pipeline(StandardScaler(), Ridge(penalty))
+            errors[penalty] = np.sqrt(
+                np.mean((y - cross_val_predict(peer, X, y, cv=PredefinedSplit(folds))) ** 2)
+            )
+        good = [pair for pair in errors.items() if pair[1] <= factor * min(errors.values())]
+        assert expected == pytest.approx(max(good))
+
+
+def test_the_heavy_tailed_slope_matches_a_finer_integral():
+    x, y, error = load("hogg2010")[["x", "y", "sigma_y"]].to_numpy(float).T
+    intercepts, slopes = np.linspace(-300, 500, 801)[:, None], np.linspace(-1, 4, 501)
+    misses = (np.abs(y - intercepts - slope * x) / error for slope in slopes)
+    density = np.array([integrate.simpson(np.exp(-miss.sum(axis=1))) for miss in misses])
+    mean = np.average(slopes, weights=density)
+    sd = np.sqrt(np.average((slopes - mean) ** 2, weights=density))
+    assert cases_of("sampled_slope")[0][1] == pytest.approx([mean, sd], abs=0.002)
