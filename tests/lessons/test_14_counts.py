@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy import optimize
 
 from helpers import explore, load
 
@@ -59,3 +60,20 @@ def test_the_periods_hold_every_disaster_and_three_miss(lesson):
     seen, expected = np.array(rows, float).T
     assert seen.sum() == load("coal_disasters").disasters.sum()
     assert (len(seen), np.sum(abs(seen - expected) >= 2 * np.sqrt(expected))) == (6, 3)
+
+
+def test_other_libraries_agree_once_their_defaults_are_allowed_for(lesson):
+    lesson.prints("fit_yes_no:            slope -2.32", "scikit-learn, C=1e9:   slope -2.32")
+    lesson.prints("statsmodels, default: slope -0.0184 ± 0.0025")
+    lesson.prints("X2:      slope -0.0184 ± 0.0026", "fit_counts:           slope -0.0184 ± 0.0026")
+
+
+def test_the_default_of_scikit_learn_is_a_ridge_penalty(lesson):
+    launches = load("challenger")
+    tens = (launches.temperature_f.to_numpy() - 70) / 10
+
+    def cost(line):
+        eta = line[0] + line[1] * tens
+        return np.logaddexp(0, eta).sum() - launches.damaged @ eta + line[1] ** 2 / 2
+
+    lesson.prints(f"scikit-learn, default: slope {optimize.minimize(cost, [0, 0]).x[1]:.2f}")
