@@ -80,3 +80,18 @@ def test_the_remedies_for_troublesome_files(lesson, tmp_path, trouble, content, 
     names = {"pd": pd, "path": path, "read_table": read_table}
     reading = next((code for code in first if "read_table" in code), "read_table(path)")
     assert eval(last, names | {"table": eval(reading, names)}).tolist() == expected
+
+
+def test_the_remedy_for_lines_that_look_like_names(lesson, tmp_path):
+    path = tmp_path / "own.csv"
+    prose = "\n".join(cell.source for cell in lesson.cells)
+    (remedy,) = re.findall(r"`(read_table\(path, header=.*?)`", prose)
+    path.write_text("Run,Second\nPlace,Roof\nmass,length\n1,2\n3,4\n", "utf-8")
+    table = eval(remedy, {"read_table": read_table, "path": path})
+    assert table.to_dict("list") == {"mass": [1, 3], "length": [2, 4]}
+
+
+def test_scipy_agrees_once_its_defaults_are_allowed_for(lesson):
+    lesson.prints("as read:      slope nan", "after dropna: slope 0.03957")
+    lesson.prints("absolute_sigma=False  g = 9.806 ± 0.050")
+    lesson.prints("absolute_sigma=True   g = 9.806 ± 0.115", "y_err  g = 9.806 ± 0.115")

@@ -37,7 +37,7 @@ def test_the_student_copy_has_not_drifted(fresh):
 def test_the_solution_and_a_differently_written_answer_pass(fresh):
     for key in stored_keys(fresh.path):
         trials = fresh.trials[key.name]
-        assert trials["alternatives"] or key.options, key.name
+        assert trials["alternatives"] or key.options or key.kind == "figure", key.name
         for trial in [trials["solution"], *trials["alternatives"]]:
             assert judge(key, trial).status == "right", key.name
 
@@ -45,7 +45,7 @@ def test_the_solution_and_a_differently_written_answer_pass(fresh):
 def test_each_typical_mistake_gets_its_own_hint(fresh):
     for key in fresh.keys:
         hints = key.hints or list(key.option_hints.values())
-        assert len(set(hints)) >= 2, key.name
+        assert len(set(hints)) >= 2 or key.kind == "figure", key.name
         for hint, trial in zip(key.hints, fresh.trials[key.name]["mistakes"], strict=True):
             verdict = judge(key, trial)
             assert verdict.status == "known mistake", key.name

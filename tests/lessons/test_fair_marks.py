@@ -43,7 +43,7 @@ def test_no_mutant_survives_and_no_mark_depends_on_the_seed(path):
 
 @each_lesson
 def test_six_decimals_are_enough(path):
-    for key in keys_of(path).values():
+    for key in (key for key in keys_of(path).values() if key.kind != "figure"):
         exact = json.dumps([case.expected for case in key.cases])
         rounded = json.loads(exact, parse_float=lambda number: round(float(number), 6))
         assert judge(key, {"results": rounded}).status == "right", key.name
