@@ -7,7 +7,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -96,6 +96,11 @@ class Trial:
         started = time.process_time()
         self.practice = replace(self.exercise.key(), forbid=[])
         self.seconds_per_case = (time.process_time() - started) / len(self.practice.cases)
+        # LAPACK's SVD never returns from an infinity, and cannot be interrupted. So a version is
+        # stopped when it makes one, unless the answer makes them too.
+        self.on_infinity: Literal["raise", "warn"] = "raise"
+        if len(self.results(exercise.answer, self.practice.cases)) < len(self.practice.cases):
+            self.on_infinity = "warn"
         self.graded = [self.exercise.key(seed) for seed in range(seeds)]
         self.varied = list(self._varied_cases()) if seeds else []
 
@@ -103,7 +108,8 @@ class Trial:
         """The results, as far as the first case that gives none."""
         question = replace(self.practice, cases=cases).question
         seconds = SPARE_SECONDS + SLOWDOWN * self.seconds_per_case * len(cases)
-        outcome = within(patience * seconds, lambda: attempt(question, version)) or {}
+        with np.errstate(divide=self.on_infinity, over=self.on_infinity):
+            outcome = within(patience * seconds, lambda: attempt(question, version)) or {}
         return outcome.get("results", outcome.get("before", []))
 
     def is_steady(self, version: Any, on_practice: list[Plain]) -> bool:

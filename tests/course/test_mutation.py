@@ -15,7 +15,7 @@ from helpers.exercises.verdicts import judge
 from regression_course import lessons
 from regression_course.mutation.hinting import hints_for
 from regression_course.mutation.mutants import mutants_of
-from regression_course.mutation.trials import review_exercise
+from regression_course.mutation.trials import Trial, review_exercise
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -131,6 +131,18 @@ def test_a_change_that_makes_a_loop_endless_counts_as_caught(answer, monkeypatch
     assert "`n -= 1`" in [mutant.description for mutant in mutants_of(function)]
     assert "`n -= 1`" not in result.equivalent
     assert result.survivors == []
+
+
+def test_a_mutant_is_stopped_at_an_infinity_unless_the_answer_makes_one(answer):
+    reached = []
+
+    def version(y):
+        reached.append(y / 0)
+
+    for body, expected in [("return y.sum()", 0), ("return y.sum() + 1 / (y[0] / 0)", 4)]:
+        trial = Trial(Exercise("f", answer("y", body), inputs=draw), seeds=0)
+        trial.results(version, trial.practice.cases)
+        assert len(reached) == expected
 
 
 SOLUTION = [
