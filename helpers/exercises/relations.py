@@ -23,6 +23,9 @@ FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     ),
     "is the logarithm of the right one. Have you undone the logarithm?": np.log,
     "is the exponential of the right one. Is a logarithm missing?": np.exp,
+}
+#: Slips of programming. A single value fits them too easily by chance.
+IN_CODE: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "is 1 too large. Do you count from 0 or from 1?": lambda right: right + 1,
     "is 1 too small. Do you count from 0 or from 1?": lambda right: right - 1,
     "has its rows and columns swapped.": np.transpose,
@@ -92,7 +95,8 @@ def loose_relation(key: Key, results: list[Plain]) -> str:
 
 
 def _exact(key: Key, part: Part) -> Iterator[str]:
-    yield from (words for words, function in FUNCTIONS.items() if part.fits(function))
+    functions = FUNCTIONS | IN_CODE if key.is_function else FUNCTIONS
+    yield from (words for words, function in functions.items() if part.fits(function))
     for words, factors in _factors(key):
         if part.fits(np.multiply, factors):
             yield f"is the right one multiplied by {words}"

@@ -78,7 +78,8 @@ def test_an_interval_of_the_wrong_width():
 def test_a_value_gets_a_relation_but_never_its_size():
     exercise = Exercise("half_life", math.log(2) / 0.25)
     assert "divided by ln 10" in said(exercise, math.log10(2) / 0.25).message
-    assert said(exercise, 17.3).message == "not right yet."
+    for guess in (17.3, 2, math.log(2) / 0.25 + 1):
+        assert said(exercise, guess).message == "not right yet."
 
 
 def test_a_key_that_is_kept_from_students_gives_no_hint():
