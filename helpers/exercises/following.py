@@ -31,5 +31,8 @@ def _credited(key: Key, verdict: Verdict, choice: list[str] | None) -> Verdict:
     points = key.points * float(np.maximum(right, CREDIT * follows).mean())
     if points <= verdict.points:
         return verdict
-    message = f"this follows correctly from your choice in {key.follows}, which earns half."
+    what = "this" if follows.all() else f"your {', '.join(np.array(key.parts)[follows])}"
+    message = f"{what} follows correctly from your choice in {key.follows}, which earns half."
+    if (lost := ~(right | follows)).any():
+        message += f"\nNot right for that choice either: {', '.join(np.array(key.parts)[lost])}."
     return replace(verdict, points=points, message=message, mistake=None)

@@ -77,10 +77,15 @@ class Part:
         """Whether the given numbers are this function of the right ones, in every case."""
         return _agree(self.given, map(function, self.right, *arguments))
 
+    @property
+    def is_near(self) -> bool:
+        """Then it fits every relation that leaves the right numbers as they are."""
+        return _agree(self.given, self.right)
+
 
 def exact_relation(key: Key, results: list[Plain]) -> str:
     """Such as a sign, a square, a root, or a factor of n or of ln 10."""
-    parts = _wrong_parts(key, results)
+    parts = [part for part in _wrong_parts(key, results) if not part.is_near]
     return next((f"Your {p.name} {words}" for p in parts for words in _exact(key, p)), "")
 
 
@@ -132,6 +137,8 @@ def _loose(part: Part) -> Iterator[str]:
         yield "holds NaN or infinity. Do you divide by 0, or take a root or a logarithm below 0?"
     if [given.shape for given in part.given] != [right.shape for right in part.right]:
         return
+    if part.is_near:
+        yield "is close, but not close enough. Have you rounded it, or a number on the way?"
     if _agree(map(_in_order, part.given), map(_in_order, part.right)):
         yield "has the right numbers, in another order."
     # One number fits any factor or offset, so there must be several to agree.

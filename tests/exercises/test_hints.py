@@ -157,3 +157,8 @@ def test_a_wrong_option_with_a_hint_counts_as_a_named_mistake():
     exercise = Exercise("f", "b", options={"a": "Too few.", "b": "", "c": "Too many.", "d": ""})
     assert exercise.key().all_hints[said(exercise, "c").mistake] == "Too many."
     assert said(exercise, "d").mistake is None
+
+
+def test_a_rounded_number_is_not_said_to_have_lost_its_sign():
+    exercise = Exercise("period", (6.8134, 0.0075), parts=["value", "error"], within=0.1)
+    assert "Your value is close, but not close enough" in said(exercise, (6.81, 0.0075)).message

@@ -68,6 +68,17 @@ def test_half_credit_needs_the_students_own_wrong_choice(degree, height, points)
     assert [v.points for v in verdicts] == [degree == 2, points]
 
 
+def test_half_credit_names_the_part_that_does_not_follow():
+    problem = constant(degree=2)
+    choice = Exercise("degree", lambda f: f.degree, problem=problem, options=[2, 3], points=1)
+    options = {"problem": problem, "follows": "degree", "parts": ["value", "error"], "points": 4}
+    keys = [stored(choice.key()), stored(Exercise("h", lambda f, d: (10 * d, d), **options).key())]
+    _, height = follow_through(keys, [verdict(keys[0], 3), verdict(keys[1], (30, 7))])
+    assert height.points == 1
+    assert height.message.startswith("your value follows correctly")
+    assert height.message.endswith("Not right for that choice either: error.")
+
+
 def test_a_task_is_plain_text_outside_jupyter(capsys):
     Problem("spring", lambda rng: {"load": 3}, task="Hang {{ load }} N.")
     Variant("set", "sample").problem("spring")
