@@ -93,7 +93,8 @@ def _new_text(
             current = max(asked, key=lambda question: len(question.text))
             is_drawing = current.is_figure
         elif source and not (is_code and is_drawing):
-            is_lessons = source in given or (is_code and _opening(source) in openings)
+            may_differ = is_code or source.startswith("#")  # a section, in another version
+            is_lessons = source in given or (may_differ and _opening(source) in openings)
             current = None if is_lessons else current
         text = HEADING.sub("", source.removeprefix(current.text if current else ""))
         if source not in given and (text := text.replace(WRITE_HERE, "").strip()):
@@ -101,7 +102,7 @@ def _new_text(
 
 
 def _opening(source: str) -> str:
-    """What a code cell of the lesson still starts with once it has been filled in."""
+    """What a cell of the lesson still starts with once it has been filled in or reworded."""
     return re.split(r"[\n(=]", source, maxsplit=1)[0].strip()
 
 
