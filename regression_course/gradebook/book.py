@@ -152,8 +152,11 @@ class Gradebook(Reader):
 
     def save_policy(self, assignment: str, policy: Policy) -> Policy:
         with self.storage.transaction():
+            reason = "The deadline or the late rule changed."
+            if policy.scale_older_handouts != self.scheme(assignment).policy.scale_older_handouts:
+                reason = "The rule for older handouts changed."
             saved = self.storage.save((assignment, 0, "", ""), policy)
-            self.settle(assignment, None, "The deadline or the late rule changed.")
+            self.settle(assignment, None, reason)
         return saved
 
     def save_term_policy(self, policy: TermPolicy) -> TermPolicy:

@@ -79,6 +79,7 @@ class Policy(Entry, frozen=True):
     can_be_dropped: bool = True
     is_set: bool | None = None  # None leaves it to how many students handed it in
     show_model_answers: bool = False
+    scale_older_handouts: bool = False  # see `older_handouts`
 
 
 class TermPolicy(Entry, frozen=True):

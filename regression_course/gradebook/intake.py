@@ -69,6 +69,8 @@ def note_homework(book: Gradebook, assignments: Collection[str]) -> None:
 def save_assignment(book: Gradebook, assignment: Assignment, *, is_set: bool = False) -> None:
     """Once it is set, it stays set."""
     with book.storage.transaction():
+        if assignment.name in book.assignments():
+            _allow_for_new_exercises(book, assignment)
         book.storage.run(
             "INSERT INTO assignments (name, body, is_set) VALUES (?, ?, ?) ON CONFLICT (name) "
             "DO UPDATE SET body = excluded.body, is_set = max(is_set, excluded.is_set)",
@@ -77,6 +79,15 @@ def save_assignment(book: Gradebook, assignment: Assignment, *, is_set: bool = F
         for question in assignment.questions:
             _update_rubric(book, assignment.name, question)
         book.settle(assignment.name, None, "The solution's points changed.", seen=False)
+
+
+def _allow_for_new_exercises(book: Gradebook, assignment: Assignment) -> None:
+    """Work that is already in must not lose by an exercise that is added after it."""
+    scheme = book.scheme(assignment.name)
+    known = {exercise.name for exercise in scheme.assignment.exercises}
+    if known and any(one.points and one.name not in known for one in assignment.exercises):
+        policy = replace(scheme.policy, scale_older_handouts=True)
+        book.storage.save((assignment.name, 0, "", ""), policy)
 
 
 def _update_rubric(book: Gradebook, assignment: str, question: Question) -> None:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
+from regression_course.gradebook import older_handouts
 from regression_course.gradebook.entries import Choice, Decision, Extension, Mark, Policy
 from regression_course.gradebook.work import Assignment, HandIn, Place, Student, Verdict, digest
 
@@ -55,6 +56,11 @@ class Item(Struct, gc=False):
     @property
     def blank(self) -> bool:
         return self.verdict.status == "not attempted" if self.verdict else not self.fingerprint
+
+    @property
+    def is_absent(self) -> bool:
+        """From the notebook, and with no points from the lecturer."""
+        return bool(self.verdict and self.verdict.absent and not self.mark.is_given)
 
 
 class Row(Struct):
@@ -242,13 +248,17 @@ def _apply_marks(
         within = min(max(points, 0), maximum) if mark.is_given else None
         return Item(name, maximum, within, fingerprint, mark, None)
 
-    maxima = {exercise.name: exercise.points for exercise in row.scheme.assignment.exercises}
-    for verdict in verdicts:
-        if verdict.name in maxima:
-            exercise = item(verdict.name, maxima[verdict.name], verdict.fingerprint)
-            exercise.verdict = verdict
-            exercise.points = verdict.points if exercise.points is None else exercise.points
-            row.exercises[verdict.name] = exercise
+    by_name = {verdict.name: verdict for verdict in verdicts}
+    for asked in row.scheme.assignment.exercises:
+        verdict = by_name.get(asked.name) or older_handouts.absent_verdict(asked.name)
+        exercise = row.exercises[asked.name] = item(asked.name, asked.points, verdict.fingerprint)
+        exercise.verdict = verdict
+        exercise.points = verdict.points if exercise.points is None else exercise.points
+    scale = row.scheme.policy.scale_older_handouts
+    if note := older_handouts.allow_for_absent(row.exercises.values(), scale=scale):
+        if row.decision.override is not None:
+            note += f" Your override is used as it is: check that it is out of {row.max_score:g}."
+        row.flags[older_handouts.STATUS] = note
     for question in row.scheme.assignment.questions:
         name = question.name
         row.questions[name] = item(name, question.points, answers.get(name, ""))

@@ -117,6 +117,8 @@ class Verdict(Struct, frozen=True, gc=False):
     fingerprint: str = ""  # of the code that gives the answer
     given: str = ""  # for a personal problem, a wrong answer in words
     expected: str = ""  # and the right one
+    revealing: str = ""  # hints that give the right one away, and are shown only with it
+    absent: bool = False  # the student's notebook does not have this exercise
 
 
 class ShownCell(Struct):

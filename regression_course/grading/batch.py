@@ -11,6 +11,7 @@ from helpers.exercises.keys import Key
 from helpers.exercises.variants import canonical_id
 from regression_course import lessons
 from regression_course.gradebook.book import Gradebook
+from regression_course.gradebook.older_handouts import absent_verdict
 from regression_course.gradebook.stated_id import save_graded
 from regression_course.gradebook.work import (
     Graded,
@@ -29,7 +30,7 @@ from regression_course.grading.tasks import Record, Settings, Task
 from regression_course.grading.workers import Workers, grade_all
 from regression_course.running.submitted import read_submitted, runnable
 from regression_course.variants.choosing import Chosen
-from regression_course.variants.wording import directions, in_words
+from regression_course.variants.wording import directions, in_words, without_giveaways
 from regression_course.written_answers import find_answers
 
 
@@ -133,10 +134,16 @@ def _graded(job: _Job, variant: Chosen, record: Record, class_ids: Collection[st
     is_harmless = variant.status == "sample ID" and statuses <= {"right", "not attempted"}
     if variant.status and not is_harmless:
         flags[variant.status] = variant.note
+    stated = job.task.as_stated
+    if stated and stated.student_id in class_ids:
+        flags["classmate's ID"] = (
+            f"The ID {stated.student_id!r} belongs to another student, so the work may be a copy."
+        )
     if borrowed := job.solution.personal.borrowed(variant, record.verdicts, class_ids):
         flags["other variant"] = " ".join(borrowed)
+    keys = {key.name: variant.keys.get(key.name, key) for key in job.task.keys}
     outcome = Outcome(
-        [_verdict(one, variant.keys.get(one.name), record) for one in record.verdicts],
+        [_verdict(one, keys[one.name], variant, record) for one in record.verdicts],
         *(flags, job.version, record.confined),
         data_id=variant.student_id or "",
         is_on_stated_id=variant is job.task.as_stated,
@@ -148,14 +155,16 @@ def _graded(job: _Job, variant: Chosen, record: Record, class_ids: Collection[st
     return Graded(outcome, answers, record.cells, text)
 
 
-def _verdict(judged: verdicts.Verdict, own_key: Key | None, record: Record) -> Verdict:
-    lines, given, expected = [judged.message], "", ""
-    if own_key and judged.status != "right":
+def _verdict(judged: verdicts.Verdict, key: Key, variant: Chosen, record: Record) -> Verdict:
+    if key.name in record.absent:
+        return absent_verdict(key.name)
+    (message, revealing), given, expected = without_giveaways(key, judged), "", ""
+    if key.name in variant.keys and judged.status != "right":
         result = json.loads(judged.result)
-        given, expected = in_words(own_key, result), in_words(own_key, own_key.cases[0].expected)
-        if judged.status == "wrong" and judged.message.startswith("not right"):
-            lines += directions(own_key, result)
+        given, expected = in_words(key, result), in_words(key, key.cases[0].expected)
+        if judged.status == "wrong" and message.startswith("not right"):
+            message = "\n".join([message, *directions(key, result)])
     return Verdict(
-        *(judged.name, judged.status, judged.points, "\n".join(lines), judged.mistake),
-        *(answer_code(judged.name, record.cells), given, expected),
+        *(judged.name, judged.status, judged.points, message, judged.mistake),
+        *(answer_code(judged.name, record.cells), given, expected, revealing),
     )

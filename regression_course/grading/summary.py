@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from regression_course.gradebook import older_handouts
 from regression_course.gradebook.book import Gradebook
 from regression_course.gradebook.reading import Change
 from regression_course.gradebook.scoring import points_text
@@ -25,6 +26,11 @@ def finish_run(book: Gradebook, notes: Sequence[str], console: Console) -> None:
     lines = [f"  {flag}: {count}" for flag, count in flags.most_common()]
     if held := {(r.assignment, r.student.id) for r in rows if r.standing == "undecided"}:
         lines.append(f"Left out of the uploads until you choose a version: {len(held)}.")
+    older = (row for row in rows if older_handouts.STATUS in row.flags)
+    losing = Counter(r.assignment for r in older if not r.scheme.policy.scale_older_handouts)
+    for name, count in losing.items():
+        loss = f"{name}: notebooks that lose points for exercises which they lack: {count}."
+        lines.append(f"{loss} {older_handouts.REMEDY}")
     if not all(row.is_confined for row in rows):
         lines.append("Some submissions ran without the sandbox.")
     changes = book.changes(after=book.storage.setting("last change told", int) or 0)

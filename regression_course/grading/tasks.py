@@ -10,7 +10,11 @@ from helpers.exercises.verdicts import Verdict
 from regression_course.errors import CourseError
 from regression_course.gradebook.work import ShownCell
 from regression_course.grading.assignments import Assignment
-from regression_course.grading.versions import changed_by_version, changed_by_wording
+from regression_course.grading.versions import (
+    absent_exercises,
+    changed_by_version,
+    changed_by_wording,
+)
 from regression_course.lessons import with_slips, with_student_id
 from regression_course.running import confinement
 from regression_course.running.launching import Spawner
@@ -48,6 +52,7 @@ class Record(msgspec.Struct):
     cells: list[ShownCell]
     confined: bool
     flags: dict[str, str] = {}  # each status that the lecturer should see, with its explanation
+    absent: list[str] = []  # the exercises that are not in the notebook
     as_stated: "Record | None" = None
 
 
@@ -117,19 +122,22 @@ def _grade_on(variant: Chosen, launcher: Spawner, task: Task) -> Record:
         if out.error or task.cells[index].source.strip() not in lesson_cells
     ]
     flags = flags_for(run)
-    if changes := _changed_exercises(task, verdicts):
+    absent, changes = _version_differences(task, verdicts)
+    if changes:
         flags["changed exercise"] = " ".join(changes)[:2000]
-    return Record(verdicts, shown, confined, flags)
+    return Record(verdicts, shown, confined, flags, absent)
 
 
-def _changed_exercises(task: Task, verdicts: list[Verdict]) -> list[str]:
-    assignment = task.assignment
+def _version_differences(task: Task, verdicts: list[Verdict]) -> tuple[list[str], list[str]]:
+    """The exercises that the notebook lacks, and notes on those that have changed."""
+    if all(verdict.status == "right" for verdict in verdicts):
+        return [], []
     elsewhere = {name for other in task.companions for name in other.statements}
     released = {name: version for name, version in task.versions.items() if name not in elsewhere}
-    if all(verdict.status == "right" for verdict in verdicts):
-        return []
+    texts = [cell.source for cell in task.cells]
+    absent = absent_exercises(verdicts, released, texts)
+    present = [verdict for verdict in verdicts if verdict.name not in absent]
     if not released:
-        texts = [cell.source for cell in task.cells]
-        return changed_by_wording(verdicts, assignment.statements, texts)
+        return absent, changed_by_wording(present, task.assignment.statements, texts)
     current = {key.name: key.version for key in task.keys}
-    return changed_by_version(verdicts, released, current)
+    return absent, changed_by_version(present, released, current)

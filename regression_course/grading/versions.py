@@ -1,9 +1,18 @@
 """Notice work on another version of an exercise than the one that it is graded against."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 from helpers.exercises.keys import UNKNOWN_VERSION
 from helpers.exercises.verdicts import Verdict
+
+
+def absent_exercises(
+    verdicts: Sequence[Verdict], released: Collection[str], texts: Collection[str]
+) -> list[str]:
+    """Those that the notebook does not record or, if it records none, does not mention."""
+    known = released or set(re.findall(r"\w+", "\n".join(texts)))
+    return [v.name for v in verdicts if v.status == "not attempted" and v.name not in known]
 
 
 def changed_by_version(

@@ -104,7 +104,9 @@ def _grade(
         task = bar.add_task("Grading", total=len(waiting))
         count = grade_hand_ins(book, course, workers, settings, lambda: bar.advance(task))
     console.print(f"Graded {count}, with seed {settings.seed}.", highlight=False)
-    if old := sum(hand_in.is_from_version_1 for hand_in in waiting):
+    migrated = {hand_in.assignment for hand_in in waiting if hand_in.is_from_version_1}
+    in_use = (row.hand_in for name in migrated for row in book.rows(name) if row.hand_in)
+    if old := sum(hand_in.is_from_version_1 for hand_in in in_use):
         notes.append(
             f"Hand-ins that keep their scores from version 1: {old}. To regrade, give them."
         )

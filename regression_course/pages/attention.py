@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from regression_course.gradebook import older_handouts
 from regression_course.gradebook.reading import Change, Reader
 from regression_course.gradebook.scoring import Row, is_in_play
 from regression_course.gradebook.work import digest
@@ -15,8 +16,10 @@ _HEADINGS = {
     "repeated": "Choose the version that counts",
     "review": "Changed since you marked it",
     "late": "Late, with no penalty decided",
+    older_handouts.STATUS: "Exercises that the notebook lacks",
     "other variant": "Numbers from someone else's variant",
     "sample ID": 'The ID was left as "sample"',
+    "classmate's ID": "The notebook has a classmate's ID",
     "shared ID": "Using the same personal data",
     "not on roster": "Not on the roster",
     "name differs": "The name does not fit the number",
@@ -82,6 +85,8 @@ def _is_settled(row: Row, status: str) -> bool:
     if status == "late":
         has_rule = row.scheme.policy.late_percent_per_day and row.days_late
         return bool(has_rule or row.decision.penalty or row.decision.penalty_percent is not None)
+    if status == older_handouts.STATUS:
+        return row.scheme.policy.scale_older_handouts and row.decision.override is None
     if status == "wrong ID" and row.hand_in and row.hand_in.outcome:
         return row.hand_in.outcome.is_on_stated_id
     is_about_the_file = row.hand_in is not None and status == row.hand_in.problem

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -22,7 +23,7 @@ from regression_course.marking.desk import Desk
 from regression_course.marking.saving import FORMS, Subject
 from regression_course.releasing.own_variants import renamed
 from regression_course.variants.choosing import Personal
-from regression_course.variants.wording import directions, in_words
+from regression_course.variants.wording import directions, in_words, without_giveaways
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading is confined on Linux only")
 ROOT = Path(__file__).parents[2]
@@ -137,7 +138,7 @@ def test_each_student_is_marked_on_the_variant_of_their_own_id(course, term, sol
     assert grades.notebook["resitter"] == "resit"
     assert set(grades.status[["honest", "number", "forgot", "follows", "resitter"]]) == {"ok"}
     assert "total is right for the variant of s1" in grades.notes["copier"]
-    assert "wrong ID" in grades.status["borrower"]
+    assert "wrong ID, classmate's ID" in grades.status["borrower"]
     assert "unknown ID" in grades.status["unlisted"]
     followed = (tmp_path / "grades" / grades.feedback["follows"]).read_text("utf-8")
     assert "earns half." in followed and not re.search("too (high|low)", followed)
@@ -185,6 +186,24 @@ def test_a_wrong_number_is_told_which_way_it_is_off(monkeypatch):
         "In your “misses”, the first wrong number, 7, is too high.",
     ]
     assert directions(key, [float("nan"), [1.0, 2.0, 3.0]]) == directions(key, "text") == []
+
+
+def test_feedback_does_not_name_the_wrong_options_in_a_list(monkeypatch):
+    monkeypatch.setattr(authoring, "DEFINED", {})
+    options = {"A": "Look at A.", "B": "", "C": "Look at C."}
+    key = key_for(authoring.Exercise("which", ["B"], options=options, points=1), {})
+    assert without_giveaways(key, judge(key, {"results": [["A", "B", "C"]]})) == (
+        "not right yet.\nNot all of these belong.",
+        "Look at A.\nLook at C.",
+    )
+
+
+def test_feedback_does_not_say_how_to_get_the_right_number_from_the_wrong_one(monkeypatch):
+    monkeypatch.setattr(authoring, "DEFINED", {})
+    key = replace(key_for(authoring.Exercise("share", 0.37, points=1), {}), problem="own")
+    message, held_back = without_giveaways(key, judge(key, {"results": [37.0]}))
+    assert message == "not right yet."
+    assert "multiplied by 100" in held_back
 
 
 def test_a_choice_is_shown_as_the_author_spelt_it(monkeypatch):

@@ -143,7 +143,7 @@ def test_personal_data(course):
         "22": ("3", "ok"),
         "c3": ("0", "ok"),
         "d4": ("3", "ok"),
-        "e5": ("3", "wrong ID"),
+        "e5": ("3", "wrong ID, classmate's ID"),
         "f6": ("3", "ok"),
         "g7": ("0", "wrong ID"),
         "h8": ("3", "wrong ID"),

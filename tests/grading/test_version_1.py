@@ -10,7 +10,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
+from regression_course.gradebook import intake
+from regression_course.gradebook.work import Exercise
 from regression_course.grading.opening import open_gradebook
 
 
@@ -66,11 +69,25 @@ def test_grading_the_same_download_again_changes_nothing(course, old):
     folder = old("canvas")
     before = course.table("grades.csv"), scores(course)
     rows = course.grade("--roster", folder / "roster.csv")
-    assert "Graded 6," in course.printed
+    assert "Graded 6," in course.printed and "To regrade" not in course.printed
     assert scores(course) == with_the_visitors_mark(before[1])
     assert not [row for row in rows.values() if "review" in row["status"]]
     assert "see me" in course.page(rows["Test, One"]["feedback"])
     assert [r["student"] for r in course.table("changes.csv")] == ["visitor"]
+
+
+def test_an_exercise_that_is_added_later_costs_nothing(course, old):
+    old("canvas")
+    with open_gradebook(course.out) as book:
+        before = {row.key: row for row in book.rows("tiny")}
+        asked = book.scheme("tiny").assignment
+        doubled = [*asked.exercises, Exercise("new", sum(one.points for one in asked.exercises))]
+        intake.save_assignment(book, replace(asked, exercises=doubled))
+        graded = [row for row in book.rows("tiny") if row.is_graded]
+    assert graded
+    for row in graded:
+        earned = sum(item.points for item in before[row.key].exercises.values())
+        assert row.exercises["new"].points == pytest.approx(earned)
 
 
 def test_work_that_has_changed_since_goes_for_review(course, old):

@@ -49,14 +49,15 @@ def test_a_page_explains_a_wrong_id_and_promises_no_next_try(book, term):
 def test_the_right_number_is_shown_only_with_the_model_answers(book, term):
     number = term.hand_in("A")
     verdict = Verdict("fit", "wrong", 0, "not right yet.", given="41.5", expected="44.75")
+    verdict = replace(verdict, revealing="Drop C.")
     intake.save_outcome(book, number, Outcome([verdict]), {"why": Answer("So.")}, [])
     page = feedback_page(book, term.row("A"))
-    assert "41.5" in page and "44.75" not in page
+    assert "41.5" in page and "44.75" not in page and "Drop C." not in page
     assert "not marked yet: 2." in page
     book.save_policy("hw", replace(book.scheme("hw").policy, show_model_answers=True))
     book.save_mark(number, "why", Mark(points=1))
     page = feedback_page(book, term.row("A"))
-    assert "44.75" in page and "not marked yet" not in page
+    assert "44.75" in page and "Drop C." in page and "not marked yet" not in page
 
 
 def test_as_a_notebook_the_page_is_one_block_of_html_with_its_maths_as_typed(book, term):
