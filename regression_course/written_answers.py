@@ -81,6 +81,7 @@ def _new_text(
     answer is whatever is new, from the question or its heading to the next cell of the lesson.
     """
     openings = set(map(_opening, given)) - {""}
+    openings |= {_opening(title) for text in given for title in re.findall(r"(?m)^##+ .*", text)}
     current, is_drawing = None, False  # a figure's code comes between its question and its heading
     for index, cell in enumerate(cells):
         source = cell.source.strip()

@@ -132,6 +132,6 @@ def test_a_figure_that_was_drawn_further_up_is_found():
 def test_a_section_of_another_version_of_the_lesson_is_not_part_of_the_answer():
     texts = ["Why?", f"{HEADING}\n\nSo.", "## My reasons\n\nTwo.", "## Takeaways\n\nOld words."]
     content = json.dumps({"cells": list(map(new_markdown_cell, texts))}).encode()
-    given = {"Why?", "## Takeaways\n\nNew words."}
+    given = {"Why?", "A new table.\n\n## Takeaways\n\nNew words."}
     answers = find_answers(written_questions(SOLUTION), given, read_cells(content))
     assert answers["why"].text == "So.\n\n## My reasons\n\nTwo."
