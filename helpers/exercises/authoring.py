@@ -1,5 +1,6 @@
 """State an exercise, in a marking cell of a solution notebook."""
 
+import warnings
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -219,7 +220,7 @@ def _combinations(name: str, span: Span | None) -> list[Mapping[str, Any]]:
 
 def _results_or_errors(question: dict[str, Plain], wrong: Any) -> list[Plain]:
     """A mistake may be one that raises, or that makes NumPy warn."""
-    with np.errstate(all="ignore"):
+    with warnings.catch_warnings(action="ignore"):
         outcomes = [attempt({**question, "inputs": [case]}, wrong) for case in question["inputs"]]
     return [o["results"][0] if "results" in o else {"raises": o.get("error")} for o in outcomes]
 
